@@ -1,0 +1,75 @@
+"""Old Maid: house rules as plugins, odds for each seat, and tournaments between bots.
+
+These names are the public API. The game is imported at once, and the rest on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from oldmaid_core.game.cards import Card, Rank
+from oldmaid_core.game.chance import shuffle
+from oldmaid_core.game.errors import ConfigError, OldMaidError, PluginError
+from oldmaid_core.game.events import (
+    Dealt,
+    Discarded,
+    Drew,
+    Event,
+    RoundEnded,
+    RoundStarted,
+    WentOut,
+)
+from oldmaid_core.game.hookspecs import hookimpl
+from oldmaid_core.game.rule import Rule
+from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.values import DealerChoice, Outcome, Pairing, Pickup, Removal, Table
+from oldmaid_core.game.view import View
+
+_ON_FIRST_USE = {
+    "load_variant": "oldmaid_core.loading.variant_file",
+    "play_match": "oldmaid_core.running.in_process",
+    "run_tournament": "oldmaid_core.tournament.api",
+    "seat_odds": "oldmaid_core.odds.api",
+}
+
+if TYPE_CHECKING:
+    from oldmaid_core.loading.variant_file import load_variant
+    from oldmaid_core.odds.api import seat_odds
+    from oldmaid_core.running.in_process import play_match
+    from oldmaid_core.tournament.api import run_tournament
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_ON_FIRST_USE[name]), name)
+
+
+__all__ = [
+    "Card",
+    "ConfigError",
+    "DealerChoice",
+    "Dealt",
+    "Discarded",
+    "Drew",
+    "Event",
+    "OldMaidError",
+    "Outcome",
+    "Pairing",
+    "Pickup",
+    "PluginError",
+    "Rank",
+    "Removal",
+    "RoundEnded",
+    "RoundStarted",
+    "Rule",
+    "Strategy",
+    "Table",
+    "View",
+    "WentOut",
+    "hookimpl",
+    "load_variant",
+    "play_match",
+    "run_tournament",
+    "seat_odds",
+    "shuffle",
+]

@@ -1,0 +1,1 @@
+"""The `oldmaid` command: one file a command, arguments in and output out."""

@@ -1,0 +1,36 @@
+"""Randomness that is the same on every version of Python.
+
+Only `Random.random()` is promised to be stable, so everything here is built on it.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def shuffle(cards: Iterable[T], rng: Random) -> list[T]:
+    """Mix the cards and return them. A list is mixed in place; anything else is copied first."""
+    mixed = cards if isinstance(cards, list) else list(cards)
+    random = rng.random
+    for last in range(len(mixed) - 1, 0, -1):
+        other = int(random() * (last + 1))
+        mixed[last], mixed[other] = mixed[other], mixed[last]
+    return mixed
+
+
+def below(limit: int, rng: Random) -> int:
+    """A uniform whole number from 0 to `limit - 1`."""
+    return int(rng.random() * limit)
+
+
+def derive_seed(*place: int | str) -> int:
+    """A seed for one place in a run, which says nothing about the seed of any other."""
+    return int.from_bytes(hashlib.blake2b(repr(place).encode(), digest_size=8).digest())
+
+
+def stream(*place: int | str) -> Random:
+    """The random numbers of one place in a run."""
+    return Random(derive_seed(*place))

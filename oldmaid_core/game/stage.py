@@ -1,0 +1,112 @@
+"""One stage of one variant: its rule and modifiers, bound to a pluggy hook."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import pluggy
+
+from oldmaid_core.game.errors import (
+    ConfigError,
+    OldMaidError,
+    PluginError,
+    own_traceback,
+    quoted,
+    summarise,
+)
+from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, StageHooks
+from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
+
+T = TypeVar("T")
+
+
+class StageError(ConfigError):
+    """A variant's settings cannot work. `stage` says which key of its file to point at."""
+
+    def __init__(self, stage: str, problem: str) -> None:
+        super().__init__(f"{stage}: {problem}")
+        self.stage = stage
+        self.problem = problem
+
+
+class Stage:
+    """Asks a stage's hook, and names the rule when that goes wrong."""
+
+    def __init__(self, stage: str, rule: Rule, modifiers: Sequence[Rule] = ()) -> None:
+        self.name = stage
+        self.hook = HOOK_OF_STAGE[stage]
+        self.rules = (rule, *(each for each in modifiers if stage in stages_of(type(each))))
+        self._call = self._bind()
+
+    @property
+    def untabulable(self) -> Rule | None:
+        """The first rule or modifier here that makes no `tabulable` promise."""
+        return next((rule for rule in self.rules if not rule.tabulable), None)
+
+    def ask(self, *arguments: object) -> Any:
+        """The unchecked answer, given all the hook's arguments in order."""
+        try:
+            return self._call(*arguments)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
+
+    def expect(self, kind: type[T], *arguments: object) -> T:
+        """The answer, which must be an instance of `kind`."""
+        answer = self.ask(*arguments)
+        if not isinstance(answer, kind):
+            raise self.illegal(f"answered {quoted(answer)}, where a {kind.__name__} is needed.")
+        return answer
+
+    def listed(self, answer: Any) -> tuple[Any, ...]:
+        """The items of an answer. Reading a generator runs the rule's code, which may raise."""
+        if not hasattr(answer, "__iter__") or isinstance(answer, dict):
+            raise self.illegal(f"gave {quoted(answer)}, where a list is needed.")
+        try:
+            return tuple(answer)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
+
+    def illegal(self, problem: str) -> PluginError:
+        """The error for an answer that breaks the hook's contract."""
+        return PluginError(f"{' with '.join(map(title, self.rules))}: {self.hook} {problem}")
+
+    def _bind(self) -> Callable[..., Any]:
+        manager = pluggy.PluginManager(PROJECT)
+        manager.add_hookspecs(StageHooks)
+        for number, rule in enumerate(self.rules):
+            # pluggy refuses a plugin that equals another, as one modifier listed twice would.
+            plugin = SimpleNamespace(number=number, **{self.hook: getattr(rule, self.hook)})
+            try:
+                manager.register(plugin, name=f"{rule.name} ({number + 1})")
+            except pluggy.PluginValidationError as error:
+                raise PluginError(f"{title(rule)}: {self.hook} cannot be used. {error}") from None
+        caller = getattr(manager.hook, self.hook)
+        names = caller.spec.argnames
+        if len(self.rules) > 1:
+            return lambda *arguments: caller(**dict(zip(names, arguments, strict=True)))
+        # With nothing to wrap it, a direct call gives pluggy's answer in a tenth of the time.
+        function: Callable[..., Any] = getattr(self.rules[0], self.hook)
+        wanted = [name for name in inspect.signature(function).parameters if name in names]
+        places = {name: names.index(name) for name in wanted}
+        return lambda *arguments: function(**{name: arguments[at] for name, at in places.items()})
+
+    def _failure(self, error: BaseException) -> OldMaidError:
+        if isinstance(error, ConfigError):
+            return StageError(self.name, str(error))
+        return PluginError(
+            f"{title(self._raiser(error))}: {self.hook} raised {summarise(error)}\n"
+            f"{own_traceback(error)}"
+        )
+
+    def _raiser(self, error: BaseException) -> Rule:
+        by_code = {getattr(getattr(rule, self.hook), "__code__", None): rule for rule in self.rules}
+        codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+        return next((by_code[code] for code in reversed(codes) if code in by_code), self.rules[-1])
+
+
+def title(rule: Rule) -> str:
+    """How a message names a rule: `pickup rule "draw_onward"` or `modifier "multiply"`."""
+    stage = stage_of(type(rule))
+    return f'{stage if stage == MODIFIER else f"{stage} rule"} "{rule.name}"'

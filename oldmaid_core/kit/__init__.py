@@ -1,0 +1,1 @@
+"""For plugin authors: checks and starters."""

@@ -1,0 +1,1 @@
+"""From names and files to objects: plugins, variants, tournaments and bots."""

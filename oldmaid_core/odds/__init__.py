@@ -1,0 +1,1 @@
+"""The chances of each position under blind play."""

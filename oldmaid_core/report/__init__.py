@@ -1,0 +1,1 @@
+"""Results for people to read: tables, rule sheets, stories and HTML."""

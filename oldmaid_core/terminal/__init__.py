@@ -1,0 +1,1 @@
+"""A seat at the table for a person at a terminal."""

@@ -1,0 +1,1 @@
+"""Many matches and what they prove: schedule, runner, standings, duel and results file."""
