@@ -1,0 +1,3 @@
+extends: classic
+description: Whoever offers may push one card up, as bait or as a double bluff.
+fan: bluffing

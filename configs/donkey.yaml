@@ -1,0 +1,7 @@
+extends: classic
+description: As in shop-bought packs. Twelve pairs of farm animals, and one donkey.
+deck:
+  rule: pictures
+  pairs: [Cat, Cow, Dog, Duck, Goat, Goose, Hen, Horse, Pig, Rabbit, Sheep, Turkey]
+  singles: [Donkey]
+removal: none

@@ -1,0 +1,6 @@
+extends: classic
+description: For children. Anyone deals, and hands are mixed before each offer. Usually five rounds.
+players: {min: 2, max: 6}
+fan: shuffled
+dealer: random
+deal: {cut: false}

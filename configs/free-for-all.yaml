@@ -1,0 +1,3 @@
+extends: classic
+description: In your turn, draw from anyone you like.
+pickup: draw_anyone

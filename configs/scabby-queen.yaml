@@ -1,0 +1,4 @@
+extends: classic
+description: From Scotland. The loser cuts the pack to learn the forfeit.
+removal: {rule: cards, cards: [QC]}
+scoring: forfeit

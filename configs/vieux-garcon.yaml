@@ -1,0 +1,3 @@
+extends: classic
+description: From France. The jack of spades is the only jack in the pack.
+removal: {rule: cards, cards: [JC, JD, JH]}

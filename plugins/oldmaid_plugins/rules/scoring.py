@@ -1,0 +1,72 @@
+"""What a round costs each player. Points are penalties."""
+
+from random import Random
+
+from oldmaid_core import Outcome, Rule, hookimpl
+
+
+class Marks(Rule):
+    """The loser gets one mark."""
+
+    name = "marks"
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome) -> list[int]:
+        return [int(position == outcome.loser) for position in range(len(outcome.places))]
+
+
+class FirstOut(Rule):
+    """The first player out wins the round, and everyone else gets one point."""
+
+    name = "first_out"
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome) -> list[int]:
+        return [int(place != min(outcome.places)) for place in outcome.places]
+
+
+class FinishingOrder(Rule):
+    """The first player out gets no points, the second one, and so on down to the loser. Players
+    who tie share the points of their places.
+    """
+
+    name = "finishing_order"
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome) -> list[float]:
+        return [place - 1 for place in outcome.places]
+
+
+class MostPairs(Rule):
+    """Count your pairs: you get one point for each pair that you are behind the leader."""
+
+    name = "most_pairs"
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome) -> list[int]:
+        return [max(outcome.pairs) - pairs for pairs in outcome.pairs]
+
+
+class Forfeit(Rule):
+    """The loser cuts a full pack and gets that card's points: 2 to 10 at face value, a jack or
+    a king 10, an ace 11 and a queen 21.
+    """
+
+    name = "forfeit"
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome, rng: Random) -> list[int]:
+        values = (*range(2, 11), 10, 21, 10, 11)
+        cut = values[int(rng.random() * len(values))]
+        return [cut * (position == outcome.loser) for position in range(len(outcome.places))]
+
+
+class MaidWins(Rule):
+    """Whoever is left with the maid wins the round, and everyone else gets one point."""
+
+    name = "maid_wins"
+    maid_is_wanted = True
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome: Outcome) -> list[int]:
+        return [int(position != outcome.loser) for position in range(len(outcome.places))]
