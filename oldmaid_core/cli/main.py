@@ -1,0 +1,43 @@
+"""The `oldmaid` command group, and the one place where errors become messages and statuses."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.game.errors import OldMaidError
+
+COMMANDS = ("run", "odds", "replay", "duel", "report", "play", "check", "new", "list", "show")
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Each command is the `command` of its own file, which imports what it needs when it runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return (
+            import_module(f"oldmaid_core.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        console.tolerate_any_encoding()
+        try:
+            with console.plain_warnings():
+                return super().invoke(ctx)
+        except OldMaidError as error:
+            console.tell(str(error))
+            sys.exit(error.exit_status)
+        except KeyboardInterrupt as interrupt:
+            console.tell(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", ())]))
+            sys.exit(INTERRUPTED)
+
+
+@click.group("oldmaid", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="oldmaid")
+def main() -> None:
+    """Old Maid: what a house rule does to the odds, and whether a bot is really better."""

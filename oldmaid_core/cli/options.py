@@ -1,0 +1,65 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from oldmaid_core.game.errors import OldMaidError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+TABLE_FORMATS = ("table", "json", "csv", "markdown")
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, which arrives as `format_`. The first choice is the default."""
+    choices = formats or TABLE_FORMATS
+    return click.option(
+        "--format",
+        "format_",
+        type=click.Choice(choices, case_sensitive=False),
+        default=choices[0],
+        show_default=True,
+        help="How to print the result.",
+    )
+
+
+def complete(*kinds: str) -> Callable[[click.Context, click.Parameter, str], list[Any]]:
+    """Shell completion for installed names (`variant`, `strategy`, `tournament`), else files."""
+
+    def suggest(ctx: click.Context, param: click.Parameter, typed: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        from oldmaid_core.loading.registry import Registry
+        from oldmaid_core.loading.tournament_file import builtin_tournaments
+
+        try:
+            names = [offer.name for kind in kinds for offer in Registry().offers(kind)]
+        except OldMaidError:
+            names = []
+        names += builtin_tournaments() if "tournament" in kinds else []
+        found = [name for name in names if name.startswith(typed)]
+        return found or [CompletionItem(typed, type="file")]
+
+    return suggest
+
+
+plugin_option = click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="FILE",
+    help="A Python file whose rules and bots become available by name. Repeatable.",
+)
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Change a variant's setting, as in deal.first=0. Repeatable.",
+)
+seed_option = click.option("--seed", metavar="N", help="The seed of every random choice.")
+workers_option = click.option(
+    "--workers", metavar="N", help="How many processes play.  [default: all cores]"
+)

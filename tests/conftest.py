@@ -1,0 +1,62 @@
+"""Fixtures for every test: a scratch folder to write in, and the command."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from oldmaid_core.cli.main import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Work in an empty folder. `write(name, text)` makes a file there and returns its path."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def oldmaid():
+    """Run the command in this process. The result has `exit_code`, `stdout` and `stderr`."""
+
+    def run(*arguments, **options):
+        return CliRunner().invoke(
+            main, list(map(str, arguments)), catch_exceptions=False, **options
+        )
+
+    return run
+
+
+@pytest.fixture
+def oldmaid_process():
+    """Run the command in a new process, for what only a real one can show."""
+
+    def run(*arguments, env=None, **options):
+        command = [sys.executable, "-P", "-m", "oldmaid_core", *map(str, arguments)]
+        options = {"capture_output": True, "text": True, "timeout": 120} | options
+        return subprocess.run(command, env=os.environ | (env or {}), check=False, **options)
+
+    return run
