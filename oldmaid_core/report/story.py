@@ -1,0 +1,125 @@
+"""A round told card by card, from its events alone."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.events import (
+    Dealt,
+    Discarded,
+    Drew,
+    Event,
+    RoundEnded,
+    RoundStarted,
+    WentOut,
+)
+from oldmaid_core.report.text import plural, printable
+
+
+def plain_face(card: Card) -> str:
+    """A card as files spell it."""
+    return printable(str(card))
+
+
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def points_text(points: float) -> str:
+    """Points without the noise of floating point: `1`, `2.5`."""
+    return f"{points + 0:.12g}"
+
+
+@dataclass(frozen=True)
+class Narrator:
+    """Puts events into words. What an event hides is left unsaid, and names are made printable."""
+
+    names: Sequence[str]
+    """By seat."""
+    _: KW_ONLY
+    you: int | None = None
+    """The seat that is spoken to."""
+    face: Callable[[Card], str] = plain_face
+    maid_is_wanted: bool = False
+
+    def tell(self, event: Event) -> list[str]:
+        """The lines that tell one event; none for a kind that is not known here."""
+        match event:
+            case RoundStarted():
+                return self._start(event)
+            case Dealt():
+                dealt = f"{self.does(event.seat, 'is', 'are')} dealt {plural(event.size, 'card')}"
+                return [f"{dealt}: {self.cards(event.cards)}" if event.cards else f"{dealt}."]
+            case Discarded():
+                return [self._discard(event)]
+            case Drew():
+                return self._draw(event)
+            case WentOut():
+                safe = "" if self.maid_is_wanted else ", and safe"
+                return [f"{self.does(event.seat, 'is', 'are')} out{safe}."]
+            case RoundEnded():
+                return self._end(event)
+        return []
+
+    def name(self, seat: int) -> str:
+        """A seat in mid-sentence."""
+        return "you" if seat == self.you else printable(self.names[seat])
+
+    def does(self, seat: int, verb: str, your_verb: str = "") -> str:
+        """The start of a sentence: `hider deals`, `You deal`."""
+        if seat == self.you:
+            return f"You {your_verb or verb.removesuffix('s')}"
+        return f"{self.name(seat)} {verb}"
+
+    def cards(self, cards: Iterable[Card]) -> str:
+        """Some cards, side by side."""
+        # Pictures may have spaces in their names.
+        faces = [self.face(card) for card in cards]
+        return (", " if any(" " in face for face in faces) else " ").join(faces)
+
+    def _start(self, event: RoundStarted) -> list[str]:
+        lines = [f"Round {event.round}"]
+        if event.turned:
+            turned = ", ".join(
+                f"{self.name(seat)} {self.face(card)}" for seat, card in event.turned
+            )
+            lines.append(f"Cards are turned for the deal: {turned}.")
+        return [*lines, f"{self.does(event.dealer, 'deals')}."]
+
+    def _discard(self, event: Discarded) -> str:
+        count = "a pair" if event.pairs == 1 else plural(event.pairs, "pair")
+        line = f"{self.does(event.seat, 'lays')} down {count}"
+        if not event.cards:
+            return f"{line}."
+        seen = [event.cards[at : at + 2] for at in range(0, len(event.cards), 2)]
+        pairs = ", ".join("+".join(map(self.face, pair)) for pair in seen)
+        return f"{line}{'' if len(seen) == event.pairs else ', among them'}: {pairs}"
+
+    def _draw(self, event: Drew) -> list[str]:
+        lines = []
+        if event.forced:
+            lines.append("No pair has fallen for too long, so this draw is made by chance.")
+        elif event.fan and event.offerer != self.you and event.fan_size > 1:
+            lines.append(f"{self.does(event.offerer, 'offers')} {self.cards(event.fan)}")
+        whose = "your" if event.offerer == self.you else f"{self.name(event.offerer)}'s"
+        if event.fan_size == 1:
+            which = f"{whose} only card"
+        else:
+            which = f"the {ordinal(event.index + 1)} of {whose} {event.fan_size} cards"
+        if event.raised == event.index:
+            which += " (the raised one)"
+        elif event.raised is not None:
+            which += f" (the {ordinal(event.raised + 1)} was raised)"
+        card = "." if event.card is None else f": {self.face(event.card)}"
+        return [*lines, f"{self.does(event.drawer, 'takes')} {which}{card}"]
+
+    def _end(self, event: RoundEnded) -> list[str]:
+        lines = [
+            f"{self.does(event.loser, 'is', 'are')} left with the maid: {self.face(event.maid)}"
+        ]
+        if event.removed:
+            lines.append(f"Taken out before the deal: {self.cards(event.removed)}")
+        points = (f"{self.name(seat)} {points_text(got)}" for seat, got in enumerate(event.points))
+        return [*lines, f"Points: {', '.join(points)}."]
