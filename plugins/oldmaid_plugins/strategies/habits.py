@@ -6,6 +6,7 @@ from typing import Annotated, SupportsIndex
 from pydantic import Field
 
 from oldmaid_core import Card, Strategy, View, shuffle
+from oldmaid_plugins.strategies.chance import one_of
 
 
 class Habitual(Strategy):
@@ -56,3 +57,46 @@ class Hider(Habitual):
 
     def pick(self, view: View) -> SupportsIndex:
         return view.fan_size - 1 if self.by_habit() else super().pick(view)
+
+
+class Bluffer(Habitual):
+    """Puts what could be the maid in the middle and raises it, and picks any card not raised."""
+
+    name = "bluffer"
+
+    def arrange(self, view: View) -> Iterable[Card]:
+        fan = shuffle(view.hand, self.rng)
+        if not self.by_habit():
+            return fan
+        suspects = [card for card in fan if self.rules.could_be_maid(card)]
+        safe = [card for card in fan if card not in suspects]
+        middle = (len(safe) + 1) // 2
+        return safe[:middle] + suspects + safe[middle:]
+
+    def raise_card(self, view: View) -> SupportsIndex | None:
+        if not self.by_habit():
+            return one_of(range(view.fan_size), self.rng)
+        suspects = [at for at, card in enumerate(view.hand) if self.rules.could_be_maid(card)]
+        return suspects[len(suspects) // 2] if suspects else None
+
+    def pick(self, view: View) -> SupportsIndex:
+        if view.raised is None or view.fan_size == 1 or not self.by_habit():
+            return super().pick(view)
+        return one_of([at for at in range(view.fan_size) if at != view.raised], self.rng)
+
+
+class Trusting(Habitual):
+    """Raises a safe card, and picks a raised card, or else the middle one."""
+
+    name = "trusting"
+
+    def raise_card(self, view: View) -> SupportsIndex | None:
+        if not self.by_habit():
+            return one_of(range(view.fan_size), self.rng)
+        safe = [at for at, card in enumerate(view.hand) if not self.rules.could_be_maid(card)]
+        return one_of(safe, self.rng) if safe else None
+
+    def pick(self, view: View) -> SupportsIndex:
+        if not self.by_habit():
+            return super().pick(view)
+        return view.fan_size // 2 if view.raised is None else view.raised
