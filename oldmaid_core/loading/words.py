@@ -4,13 +4,23 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_AMERICAN = {"color": "colour", "counterclockwise": "anticlockwise", "neighbor": "neighbour"}
+_AMERICAN = {
+    "behavior": "behaviour",
+    "center": "centre",
+    "color": "colour",
+    "counterclockwise": "anticlockwise",
+    "favor": "favour",
+    "gray": "grey",
+    "honor": "honour",
+    "neighbor": "neighbour",
+}
+_IGNORED = re.compile(r"[\s_\-\xad\u0300-\u036f\u200b-\u2015\u2060\u2212\ufeff]+")
 
 
 def fold(word: str) -> str:
     """A word without its case, accents, hyphens, spaces and underscores, in British spelling."""
     letters = unicodedata.normalize("NFKD", word.casefold().replace("ı", "i"))  # noqa: RUF001
-    folded = re.sub(r"[\s_\-\u2010-\u2015\u0300-\u036f]", "", letters)
+    folded = _IGNORED.sub("", letters)
     for american, british in _AMERICAN.items():
         folded = folded.replace(american, british)
     return folded
@@ -18,5 +28,8 @@ def fold(word: str) -> str:
 
 def find_word(typed: str, choices: Iterable[str]) -> str | None:
     """The choice that was meant, or None. An exact match comes first."""
-    alike = [choice for choice in choices if fold(choice) == fold(typed)]
-    return typed if typed in alike else next(iter(alike), None)
+    words = list(choices)
+    if typed in words:
+        return words[words.index(typed)]
+    folded = fold(typed)
+    return next((word for word in words if fold(word) == folded), None)

@@ -1,0 +1,105 @@
+"""From the layers' choices to rules: the deck first, since the others are checked against it."""
+
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.errors import PluginError, own_traceback, summarise
+from oldmaid_core.game.hookspecs import PROJECT, STAGES
+from oldmaid_core.game.pack import ask_deck
+from oldmaid_core.game.rule import Rule, stages_of
+from oldmaid_core.game.stage import Stage, StageError
+from oldmaid_core.loading.layers import Layer
+from oldmaid_core.loading.mistakes import BadValueError, Mistake
+from oldmaid_core.loading.nodes import Place, Problems
+from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.rule_choice import Choice, Chooser, label_of
+from oldmaid_core.loading.values import read_model
+
+_CARD_STAGES = ("deck", "removal", "pairing")
+
+
+class RuleMaker:
+    """Makes a variant's rules, and lays each mistake at a line that the user wrote."""
+
+    def __init__(self, layers: list[Layer], registry: Registry, problems: Problems) -> None:
+        self._layers = layers
+        self._problems = problems
+        self._chooser = Chooser(registry, problems)
+
+    def make(self) -> tuple[dict[str, Rule], tuple[Rule, ...]]:
+        """The rule of each stage, and the modifiers. After a mistake, some are missing."""
+        listed = self._chooser.modifiers(self._layers)
+        wrappers = {
+            number: self._rule(choice, None)
+            for number, choice in enumerate(listed)
+            if "deck" in stages_of(choice.offer.item)
+        }
+        deck_rule, deck = self._deck(list(wrappers.values()))
+        rules = {"deck": deck_rule}
+        # Without the deck, a picture's name cannot be told from a misspelt card.
+        skipped = _CARD_STAGES if deck is None and self._has_unusual_deck() else ("deck",)
+        for stage in (stage for stage in STAGES if stage != "deck"):
+            choice = self._chooser.for_stage(stage, self._layers)
+            rules[stage] = self._rule(choice, deck) if choice and stage not in skipped else None
+        modifiers = [
+            wrappers[number] if number in wrappers else self._rule(choice, deck)
+            for number, choice in enumerate(listed)
+        ]
+        return {stage: rule for stage, rule in rules.items() if rule}, (*filter(None, modifiers),)
+
+    def blame(self, stage: str) -> Place:
+        """The latest setting that can have made a stage unworkable."""
+        for layer in reversed(self._layers):
+            for key in (stage, *_CARD_STAGES, "modifiers"):
+                if key in layer.entries:
+                    return layer.entries[key].start
+        return self._layers[-1].place
+
+    def _deck(self, wrappers: list[Rule | None]) -> tuple[Rule | None, tuple[Card, ...] | None]:
+        before = len(self._problems)
+        choice = self._chooser.for_stage("deck", self._layers)
+        rule = self._rule(choice, None) if choice else None
+        if rule is None or None in wrappers or len(self._problems) > before:
+            return rule, None
+        try:
+            return rule, ask_deck(Stage("deck", rule, [*filter(None, wrappers)]))
+        except StageError as error:
+            self._problems.add(self.blame("deck"), str(error))
+            return rule, None
+
+    def _has_unusual_deck(self) -> bool:
+        base, *rest = (
+            Chooser(self._chooser.registry, Problems()).for_stage("deck", layers)
+            for layers in (self._layers[:1], self._layers)
+        )
+        return base is None or rest[0] is None or base.offer != rest[0].offer
+
+    def _rule(self, choice: Choice, deck: tuple[Card, ...] | None) -> Rule | None:
+        raw = {key: node.raw for key, node in choice.options.items()}
+        model: type[Rule] = choice.offer.item
+        try:
+            return read_model(raw, model, {"deck": deck} if deck else {})
+        except BadValueError as error:
+            for mistake in error.mistakes:
+                self._report(choice, mistake)
+            return None
+        except (Exception, SystemExit) as error:
+            raise PluginError(
+                f'{choice.node.place}: the rule "{choice.offer.name}" raised {summarise(error)} '
+                f"while its options were checked.\n{own_traceback(error)}"
+            ) from error
+
+    def _report(self, choice: Choice, mistake: Mistake) -> None:
+        key, offer = label_of(choice.offer.kind), choice.offer
+        option = choice.options.get(str(mistake.steps[0])) if mistake.steps else None
+        place = option.follow(mistake.steps[1:]).place if option else choice.node.start
+        problem = f"{'.'.join([key, *mistake.keys])}: {mistake.problem}"
+        if offer.origin != PROJECT or not option:
+            problem += f' (The rule is "{offer.name}".)'
+        owner = next((each for each in self._layers if each.place.source == place.source), None)
+        if owner and owner.is_installed and (own := self.blame(key)).source != place.source:
+            place, problem = own, f"{problem} This setting is inherited from {owner.name}."
+        if key == "removal" and self._last_to_set("deck") > self._last_to_set("removal"):
+            problem += " If the deck has its maid already, write `removal: none`."
+        self._problems.add(place, problem)
+
+    def _last_to_set(self, key: str) -> int:
+        return max(number for number, layer in enumerate(self._layers) if key in layer.entries)

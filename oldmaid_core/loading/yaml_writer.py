@@ -1,0 +1,38 @@
+"""Plain data as YAML that our reader, and any other, takes for the same data."""
+
+import re
+import sys
+
+import yaml
+
+from oldmaid_core.loading.typed import guess
+
+_SAFE = re.compile(r"(?:[^\W\d]|/|\d+[CDHS]$)(?:[\w ./'-]*[\w.])?")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    is_safe = _SAFE.fullmatch(text) and guess(text) == text
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if is_safe else '"')
+
+
+_Dumper.add_representer(str, _represent_text)
+
+
+def write_yaml(data: object, *, inline: bool = False) -> str:
+    """A mapping or list as a file's lines, or as one line in brackets."""
+    text = yaml.dump(
+        data,
+        Dumper=_Dumper,
+        default_flow_style=inline or None,
+        allow_unicode=True,
+        sort_keys=False,
+        width=sys.maxsize,
+    )
+    # The reader would tidy away a no-break or zero-width space. They occur only in double quotes.
+    escaped = (c if c.isprintable() or c == "\n" else f"\\U{ord(c):08x}" for c in text)
+    return "".join(escaped).rstrip("\n")
