@@ -26,36 +26,52 @@ class _Leftovers(NamedTuple):
 
 def possible_maids(deck: Sequence[Card], removal: Removal, keys: Keys) -> frozenset[Card]:
     """Every card that can be left as the maid. Refuses a game that could have none, or two."""
-    maids: set[Card] = set()
     for left in _all_leftovers(deck, removal, keys):
         if len(left.maids) != 1:
             raise _refusal(left, deck, removal, keys)
-        maid = left.maids[0]
-        maids |= {maid} if left.unpairable else {card for card in deck if keys[card] == keys[maid]}
-    if removal.count == len(removal.among):
-        maids &= set(Counter(deck) - Counter(removal.among))
+    among = Counter(removal.among)
+    never_removed = Counter(deck) - among
+    unpairable = [card for card in deck if keys[card] is None]
+    maids = {card for card in unpairable if card in never_removed or removal.count < among.total()}
+    if not any(card in never_removed for card in unpairable):
+        # A card that can pair is the maid only when every unpairable card has been removed.
+        to_take, choices = removal.count - len(unpairable), among.total() - len(unpairable)
+        for cards, removable in _kinds([c for c in deck if keys[c] is not None], among, keys):
+            for taken in _ways_to_take(to_take, removable, choices - removable):
+                if (len(cards) - taken) % 2:
+                    maids.update(cards if taken < removable else never_removed.keys() & cards)
     return frozenset(maids)
+
+
+def _kinds(
+    deck: Sequence[Card], among: Counter[Card], keys: Keys
+) -> Iterator[tuple[list[Card], int]]:
+    """Each set of cards that pair with one another, and how many of them may be removed."""
+    kinds: dict[Hashable, list[Card]] = defaultdict(list)
+    for card in deck:
+        kinds[(card,) if keys[card] is None else (None, keys[card])].append(card)
+    for cards in kinds.values():
+        yield cards, sum(among[card] for card in set(cards))
+
+
+def _ways_to_take(count: int, from_kind: int, from_others: int) -> range:
+    """How many of `count` cards can come from one kind."""
+    return range(max(0, count - from_others), min(from_kind, count) + 1)
 
 
 def _all_leftovers(deck: Sequence[Card], removal: Removal, keys: Keys) -> Iterator[_Leftovers]:
     # Removals are too many to list, so go through the kinds of card, keeping one example
     # of each way in which the removal so far can matter.
-    kinds: dict[Hashable, list[Card]] = defaultdict(list)
-    for card in deck:
-        kinds[(card,) if keys[card] is None else (None, keys[card])].append(card)
-    among = Counter(removal.among)
     untried = len(removal.among)
     examples: dict[Hashable, tuple[int, _Leftovers]] = {None: (removal.count, _Leftovers())}
-    for cards in kinds.values():
-        removable = sum(among[card] for card in set(cards))
+    for cards, removable in _kinds(deck, Counter(removal.among), keys):
         untried -= removable
-        cards.sort(key=lambda card: card in among)
         extended: dict[Hashable, tuple[int, _Leftovers]] = {}
         for to_take, left in examples.values():
-            for taken in range(max(0, to_take - untried), min(removable, to_take) + 1):
-                after = _with_kind(left, cards[: len(cards) - taken], keys)
-                verdict = after.maids if len(after.maids) < 2 else bool(after.unpairable)
-                extended.setdefault((to_take - taken, verdict), (to_take - taken, after))
+            for taken in _ways_to_take(to_take, removable, untried):
+                after = _with_kind(left, cards[taken:], keys)
+                way = to_take - taken, len(after.unpairable), len(after.odd)
+                extended.setdefault(way, (to_take - taken, after))
         examples = extended
     return (left for _, left in examples.values())
 

@@ -1,0 +1,141 @@
+"""Rounds told as stories: a stacked deal, the cards that are drawn, and what everyone saw."""
+
+from functools import partial
+from itertools import chain
+
+from oldmaid_core import Card, DealerChoice, Rule, Strategy, WentOut, hookimpl
+from oldmaid_core.game.match import Match, Player, Seeds
+from oldmaid_core.game.record import split_rounds
+from oldmaid_core.game.rule import stage_of
+from oldmaid_core.game.variant import Variant
+from oldmaid_plugins.rules import RULES
+from oldmaid_plugins.rules.removal import Nothing
+
+CLASSIC_RULES = {stage_of(rule): rule for rule in reversed(RULES)}
+
+
+def cards(text):
+    return tuple(map(Card.parse, text.split()))
+
+
+def variant(*rules, **settings):
+    """`classic`, with these rules in place of its own, and any modifiers."""
+    chosen = {stage: rule() for stage, rule in CLASSIC_RULES.items()}
+    chosen |= {stage_of(type(rule)): rule for rule in rules}
+    modifiers = tuple(rule for rule in rules if stage_of(type(rule)) == "modifier")
+    chosen.pop("modifier", None)
+    return Variant(name="story", rules=chosen, modifiers=modifiers, **settings)
+
+
+class Deck(Rule):
+    cards: tuple[Card, ...]
+
+    @hookimpl
+    def oldmaid_deck(self):
+        return self.cards
+
+
+class Stacked(Rule):
+    hands: tuple[tuple[Card, ...], ...]
+
+    @hookimpl
+    def oldmaid_deal(self):
+        return self.hands
+
+
+class DealerAt(Rule):
+    position: int = 0
+
+    @hookimpl
+    def oldmaid_dealer(self, previous):
+        return DealerChoice(0 if previous else self.position)
+
+
+def stacked(hands, *rules, **settings):
+    """A variant that always deals `hands`, by position and parted by `|`. Seat 0 deals."""
+    dealt = [cards(hand) for hand in hands.split("|")]
+    fixed = Deck(cards=chain(*dealt)), Nothing(), DealerAt(), Stacked(hands=dealt)
+    return variant(*fixed, *rules, min_players=len(dealt), max_players=len(dealt), **settings)
+
+
+class Stubborn(Strategy):
+    """Never reorders, and always takes the first card of the first target."""
+
+    def choose_target(self, view):
+        return view.targets[0]
+
+    def arrange(self, view):
+        return view.hand
+
+    def pick(self, view):
+        return 0
+
+
+class Scripted(Stubborn):
+    """Plays along so that the cards of a script, which the table shares, are drawn in order."""
+
+    def __init__(self, script):
+        self.script = script
+
+    def arrange(self, view):
+        if not self.script:
+            return view.hand
+        wanted = self.script.pop(0)
+        assert wanted in view.hand, f"seat {view.seat} offers, and does not hold {wanted}"
+        return sorted(view.hand, key=lambda card: card != wanted)
+
+
+def seat(game, bots, seed=0, **options):
+    """A match, not yet begun."""
+    players = [Player(f"bot {at}", lambda bot=bot: bot) for at, bot in enumerate(bots)]
+    return Match(game, players, seed if isinstance(seed, Seeds) else Seeds.at(seed), **options)
+
+
+def play(game, bots, rounds=1, seed=0):
+    """The record of each round."""
+    events = []
+    match = seat(game, bots, seed, listeners=[events.append])
+    for _ in range(rounds):
+        match.play_round()
+    return split_rounds(events)
+
+
+def story(hands, *rules, draws="", **settings):
+    """The record of one round on a stacked deal. After `draws`, the first card is always taken."""
+    game, script = stacked(hands, *rules, **settings), list(cards(draws))
+    (record,) = play(game, [partial(Scripted, script)] * game.max_players)
+    assert not script, "the round ended before its story did"
+    return record
+
+
+def turns(record):
+    """Each draw as `drawer<offerer`, in seats."""
+    return " ".join(f"{draw.drawer}<{draw.offerer}" for draw in record.draws)
+
+
+def went_out(record):
+    return [event.seat for event in record.of(WentOut)]
+
+
+def remembering(base=Stubborn):
+    """A strategy that plays as `base`, and keeps each `(method, view or event)` in `seen`."""
+
+    def noting(method):
+        def call(self, shown):
+            self.seen.append((method, shown))
+            return getattr(base, method)(self, shown)
+
+        return call
+
+    methods = ("choose_target", "arrange", "raise_card", "pick", "observe")
+    members = {method: noting(method) for method in methods}
+    return type(
+        "Remembering", (base,), members | {"__init__": lambda self: vars(self).update(seen=[])}
+    )
+
+
+def first_shown(game, method, at, base=Stubborn):
+    """The first view that seat `at` is given for that method."""
+    match = seat(game, [remembering(base)] * game.max_players)
+    match.play_round()
+    return next(shown for asked, shown in match.bots[at].seen if asked == method)
