@@ -53,7 +53,10 @@ def quoted(value: object) -> str:
     shortener = reprlib.Repr()
     shortener.maxother = 200
     shortener.maxlist = shortener.maxtuple = 20
-    return _repeatable(shortener.repr(value))
+    try:
+        return _repeatable(shortener.repr(value))
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return f"<a huge {type(value).__name__}>"
 
 
 def summarise(error: BaseException) -> str:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from oldmaid_core.game.errors import PluginError, suggestion
-from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT
+from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, PluginHooks, hook_names
 
 MODIFIER = "modifier"
 """Stands where a stage would, for a rule that wraps stages."""
@@ -27,11 +27,15 @@ class Rule(BaseModel):
     `pickup` or `go_out` reads only `players`, `playing`, `holding` and `last`.
     """
     maid_is_wanted: ClassVar[bool] = False
-    """Set by a scoring rule under which it is good to end with the maid."""
+    """Set by a scoring rule, or a modifier of one, under which it is good to end with the maid."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         own = vars(cls)
+        # Written as `name: str = "ours"`, these would otherwise become options.
+        declared = inspect.get_annotations(cls)
+        if reserved := declared.keys() & {"name", "tabulable", "maid_is_wanted"}:
+            cls.__annotations__ = declared | dict.fromkeys(reserved, ClassVar)
         cls.name = own.get("name") or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         cls.tabulable = own.get("tabulable") is True
         if own.get("__doc__") and "describe" not in own:
@@ -60,6 +64,10 @@ def stages_of(rule: type[Rule]) -> dict[str, bool]:
         options = hook_options(getattr(function, "__func__", function))
         if options is None and not method.startswith(f"{PROJECT}_"):
             continue
+        if method in hook_names(PluginHooks):
+            raise PluginError(
+                f'rule "{rule.name}": {method} belongs outside the class, as a plain function.'
+            )
         if method not in stage_of_hook:
             hint = suggestion(f"{PROJECT}_{method.removeprefix(f'{PROJECT}_')}", stage_of_hook)
             raise PluginError(f'rule "{rule.name}": {method} is not a hook of a rule. {hint}')
@@ -72,6 +80,11 @@ def stages_of(rule: type[Rule]) -> dict[str, bool]:
 def stage_of(rule: type[Rule]) -> str:
     """The stage of a rule, or `MODIFIER`. Raises PluginError if it is neither kind."""
     stages = stages_of(rule)
+    if "rule" in rule.model_fields:
+        raise PluginError(
+            f'rule "{rule.name}" has an option called `rule`, which is the key that chooses it. '
+            "Rename the option."
+        )
     if stages and all(stages.values()):
         return MODIFIER
     if len(stages) == 1:

@@ -12,8 +12,10 @@ from oldmaid_core.game.errors import (
     ConfigError,
     OldMaidError,
     PluginError,
+    is_our_file,
     own_traceback,
     quoted,
+    suggestion,
     summarise,
 )
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, StageHooks
@@ -25,8 +27,8 @@ T = TypeVar("T")
 class StageError(ConfigError):
     """A variant's settings cannot work. `stage` says which key of its file to point at."""
 
-    def __init__(self, stage: str, problem: str) -> None:
-        super().__init__(f"{stage}: {problem}")
+    def __init__(self, stage: str, problem: str, rule: Rule | None = None) -> None:
+        super().__init__(f"{stage if rule is None else title(rule)}: {problem}")
         self.stage = stage
         self.problem = problem
 
@@ -61,7 +63,7 @@ class Stage:
 
     def listed(self, answer: Any) -> tuple[Any, ...]:
         """The items of an answer. Reading a generator runs the rule's code, which may raise."""
-        if not hasattr(answer, "__iter__") or isinstance(answer, dict):
+        if not hasattr(answer, "__iter__") or isinstance(answer, dict | str):
             raise self.illegal(f"gave {quoted(answer)}, where a list is needed.")
         try:
             return tuple(answer)
@@ -70,40 +72,55 @@ class Stage:
 
     def illegal(self, problem: str) -> PluginError:
         """The error for an answer that breaks the hook's contract."""
-        return PluginError(f"{' with '.join(map(title, self.rules))}: {self.hook} {problem}")
+        return PluginError(f"{self._titles()}: {self.hook} {problem}")
 
     def _bind(self) -> Callable[..., Any]:
         manager = pluggy.PluginManager(PROJECT)
         manager.add_hookspecs(StageHooks)
+        caller = getattr(manager.hook, self.hook)
+        names = caller.spec.argnames
         for number, rule in enumerate(self.rules):
             # pluggy refuses a plugin that equals another, as one modifier listed twice would.
             plugin = SimpleNamespace(number=number, **{self.hook: getattr(rule, self.hook)})
+            self._check_arguments(rule, names)
             try:
                 manager.register(plugin, name=f"{rule.name} ({number + 1})")
             except pluggy.PluginValidationError as error:
                 raise PluginError(f"{title(rule)}: {self.hook} cannot be used. {error}") from None
-        caller = getattr(manager.hook, self.hook)
-        names = caller.spec.argnames
         if len(self.rules) > 1:
             return lambda *arguments: caller(**dict(zip(names, arguments, strict=True)))
         # With nothing to wrap it, a direct call gives pluggy's answer in a tenth of the time.
-        function: Callable[..., Any] = getattr(self.rules[0], self.hook)
-        wanted = [name for name in inspect.signature(function).parameters if name in names]
-        places = {name: names.index(name) for name in wanted}
-        return lambda *arguments: function(**{name: arguments[at] for name, at in places.items()})
+        (only,) = caller.get_hookimpls()
+        function: Callable[..., Any] = only.function
+        if only.argnames == names:
+            return function
+        places = [names.index(name) for name in only.argnames]
+        return lambda *arguments: function(*[arguments[at] for at in places])
+
+    def _check_arguments(self, rule: Rule, names: Sequence[str]) -> None:
+        for name, argument in inspect.signature(getattr(rule, self.hook)).parameters.items():
+            required = argument.default is argument.empty
+            if name in names and (not required or argument.kind is argument.KEYWORD_ONLY):
+                # pluggy would pass nothing, and the rule would get its default in silence.
+                problem = f"must take `{name}` as a plain argument, with no default."
+            elif name not in names and required and argument.kind is argument.POSITIONAL_OR_KEYWORD:
+                problem = f"is not given `{name}`. {suggestion(name, names)}"
+            else:
+                continue
+            raise PluginError(f"{title(rule)}: {self.hook} {problem}")
 
     def _failure(self, error: BaseException) -> OldMaidError:
-        if isinstance(error, ConfigError):
-            return StageError(self.name, str(error))
-        return PluginError(
-            f"{title(self._raiser(error))}: {self.hook} raised {summarise(error)}\n"
-            f"{own_traceback(error)}"
-        )
-
-    def _raiser(self, error: BaseException) -> Rule:
-        by_code = {getattr(getattr(rule, self.hook), "__code__", None): rule for rule in self.rules}
         codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-        return next((by_code[code] for code in reversed(codes) if code in by_code), self.rules[-1])
+        by_code = {getattr(getattr(rule, self.hook), "__code__", None): rule for rule in self.rules}
+        raiser = next((by_code[code] for code in reversed(codes) if code in by_code), None)
+        # A rule may refuse its own options. Passing nonsense to Card.parse is a fault in the rule.
+        if isinstance(error, ConfigError) and not is_our_file(codes[-1].co_filename):
+            return StageError(self.name, str(error), raiser)
+        who = title(raiser) if raiser else self._titles()
+        return PluginError(f"{who}: {self.hook} raised {summarise(error)}\n{own_traceback(error)}")
+
+    def _titles(self) -> str:
+        return " with ".join(map(title, self.rules))
 
 
 def title(rule: Rule) -> str:

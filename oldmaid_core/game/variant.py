@@ -77,7 +77,7 @@ class Variant:
             players=players,
             deck=self.pack.deck,
             fan=self.fan,
-            maid_is_wanted=self.rules["scoring"].maid_is_wanted,
+            maid_is_wanted=any(rule.maid_is_wanted for rule in self.stages["scoring"].rules),
             _kind_of=dict(self.pack.kind_of),
             _maid_codes=frozenset([card.code for card in self.pack.possible_maids]),
         )
