@@ -146,7 +146,7 @@ def _card_option(text: str, deck: Sequence[Card] | None) -> Card:
 
 
 def _rank_option(text: str, deck: Sequence[Card] | None) -> Rank:
-    if picture := _picture(text, deck):
+    if picture := _picture(text, deck) or _picture(text.lower().removesuffix("s"), deck):
         return Rank(picture.rank)
     rank = Rank.parse(text)
     if deck is not None and rank not in map(attrgetter("rank"), deck):

@@ -35,13 +35,14 @@ def read_suit(text: str) -> str | None:
 
 def read_card(text: str) -> tuple[str, str | None] | None:
     """The rank and suit that `QS`, `Q♠` or `queen of spades` means, or None."""
-    squeezed = _squeezed(text).removeprefix("the")
+    text = re.sub(r"^the[\s_-]+", "", text.strip().lower())
+    squeezed = _squeezed(text)
     if squeezed == "joker":
         return JOKER, None
     for spelling, suit in _SUIT_SPELLINGS.items():
         rank = squeezed.removesuffix(spelling)
         # "queens" is a rank, and must not pass for the queen of spades.
-        is_plural = len(rank) > 2 and text.strip().lower() == f"{rank}s"
+        is_plural = len(rank) > 2 and text == f"{rank}s"
         if rank != squeezed and not is_plural and (found := read_rank(rank.removesuffix("of"))):
             return found, suit
     return None
