@@ -22,7 +22,8 @@ def _within_limit(count: int) -> int:
     return count
 
 
-Count = Annotated[int, Field(ge=0), AfterValidator(_within_limit)]
+_WITHIN_LIMIT = AfterValidator(_within_limit)
+Count = Annotated[int, Field(ge=0), _WITHIN_LIMIT]
 
 
 class Standard(Rule):
@@ -30,7 +31,7 @@ class Standard(Rule):
 
     name = "standard"
     ranks: tuple[Rank, ...] = Field(RANKS, description="the ranks to use")
-    packs: Count = Field(1, ge=1, description="how many packs")
+    packs: Annotated[int, Field(ge=1), _WITHIN_LIMIT] = Field(1, description="how many packs")
     jokers: Count = Field(0, description="how many jokers to add")
     without: tuple[Card, ...] = Field((), description="cards to leave out, one for each mention")
 

@@ -1,0 +1,57 @@
+from collections import Counter
+
+import pytest
+
+from oldmaid_core import Card, ConfigError
+from oldmaid_plugins.rules.deck import Pictures, Standard
+from oldmaid_plugins.rules.removal import Nothing
+from tests.game.stories import cards, variant
+
+
+def test_the_standard_deck_is_fifty_two_different_cards():
+    deck = Standard().oldmaid_deck()
+    assert len(deck) == len(set(deck)) == 52
+    assert Counter(card.suit for card in deck) == dict.fromkeys("CDHS", 13)
+
+
+def test_a_deck_has_its_ranks_in_each_pack_and_loses_one_copy_for_each_mention():
+    rule = Standard(ranks=["aces", 7], packs=2, jokers=3, without=["7C", "7C", "AS", "joker"])
+    expected = "7D 7D 7H 7H 7S 7S AC AC AD AD AH AH AS JOKER JOKER"
+    assert tuple(sorted(rule.oldmaid_deck())) == cards(expected)
+
+
+def test_pictures_are_pairs_of_twins_and_singles():
+    deck = Pictures(pairs=["Cat", "Dog"], singles=["Donkey"]).oldmaid_deck()
+    assert Counter(map(str, deck)) == {"Cat": 2, "Dog": 2, "Donkey": 1}
+
+
+def test_pairs_of_pictures_may_be_given_as_a_number():
+    copies = Counter(Pictures(pairs=3, singles=["Peter"]).oldmaid_deck())
+    assert (sorted(copies.values()), copies[Card("Peter")]) == ([1, 2, 2, 2], 1)
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "message"),
+    [
+        (Standard, {"without": ["JOKER"]}, "JOKER is not in the deck"),
+        (Standard, {"without": ["QS", "QS"]}, "QS is not in the deck that many times"),
+        (Standard, {"ranks": ["Q", "queens"]}, "Q is listed twice"),
+        (Standard, {"packs": 0}, "greater than or equal to 1"),
+        (Standard, {"jokers": 10**12}, "limit of 1,000 cards"),
+        (Pictures, {"pairs": 10**12}, "limit of 1,000 cards"),
+    ],
+)
+def test_options_that_make_no_deck_are_refused(rule, options, message):
+    with pytest.raises(ValueError, match=message):
+        rule(**options)
+
+
+def test_a_deck_may_have_a_thousand_cards_and_no_more():
+    assert len(variant(Standard(packs=19, jokers=12)).pack.deck) == 1000
+    with pytest.raises(ConfigError, match="1,001 cards is past the limit of 1,000 cards"):
+        variant(Standard(packs=19, jokers=13), Nothing())
+
+
+def test_a_deck_of_no_cards_has_no_maid():
+    with pytest.raises(ConfigError, match="no maid"):
+        variant(Standard(ranks=[]), Nothing())
