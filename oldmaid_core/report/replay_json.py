@@ -1,19 +1,19 @@
 """A round as the JSON of `oldmaid replay`."""
 
 from collections.abc import Iterable
-from itertools import takewhile
 from typing import Any
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.events import Dealt, Discarded, Drew, RoundEnded, RoundStarted, WentOut
 from oldmaid_core.game.record import RoundRecord
+from oldmaid_core.report.story import before_drawing
 
 
 def round_to_dict(record: RoundRecord, players: int) -> dict[str, Any]:
     """One round, in seats. What its events hide, or never reached, is None."""
     started = record.of(RoundStarted)[0]
     ended = next(iter(record.of(RoundEnded)), None)
-    opening = RoundRecord(takewhile(lambda event: not isinstance(event, Drew), record))
+    opening = before_drawing(record)
     hands = {event.seat: _names(event.cards) for event in opening.of(Dealt)}
     discards = {event.seat: _laid_down(event) for event in opening.of(Discarded)}
     return {

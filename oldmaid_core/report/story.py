@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import takewhile
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.events import (
@@ -13,7 +14,13 @@ from oldmaid_core.game.events import (
     RoundStarted,
     WentOut,
 )
+from oldmaid_core.game.record import RoundRecord
 from oldmaid_core.report.text import plural, printable
+
+
+def before_drawing(record: RoundRecord) -> RoundRecord:
+    """The events of the deal and of the first discards."""
+    return RoundRecord(takewhile(lambda event: not isinstance(event, Drew), record))
 
 
 def plain_face(card: Card) -> str:
@@ -29,7 +36,7 @@ def ordinal(number: int) -> str:
 
 def points_text(points: float) -> str:
     """Points without the noise of floating point: `1`, `2.5`."""
-    return f"{points + 0:.12g}"
+    return f"{points:z.12g}"
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,17 @@ class Narrator:
                 safe = "" if self.maid_is_wanted else ", and safe"
                 return [f"{self.does(event.seat, 'is', 'are')} out{safe}."]
             case RoundEnded():
-                return self._end(event)
+                return [*self.reveal(event), self._points(event)]
         return []
+
+    def reveal(self, event: RoundEnded) -> list[str]:
+        """The cards that are shown to all when a round ends."""
+        lines = [
+            f"{self.does(event.loser, 'is', 'are')} left with the maid: {self.face(event.maid)}"
+        ]
+        if event.removed:
+            lines.append(f"Taken out before the deal: {self.cards(event.removed)}")
+        return lines
 
     def name(self, seat: int) -> str:
         """A seat in mid-sentence."""
@@ -115,11 +131,6 @@ class Narrator:
         card = "." if event.card is None else f": {self.face(event.card)}"
         return [*lines, f"{self.does(event.drawer, 'takes')} {which}{card}"]
 
-    def _end(self, event: RoundEnded) -> list[str]:
-        lines = [
-            f"{self.does(event.loser, 'is', 'are')} left with the maid: {self.face(event.maid)}"
-        ]
-        if event.removed:
-            lines.append(f"Taken out before the deal: {self.cards(event.removed)}")
+    def _points(self, event: RoundEnded) -> str:
         points = (f"{self.name(seat)} {points_text(got)}" for seat, got in enumerate(event.points))
-        return [*lines, f"Points: {', '.join(points)}."]
+        return f"Points: {', '.join(points)}."
