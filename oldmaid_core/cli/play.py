@@ -1,0 +1,52 @@
+"""`oldmaid play`."""
+
+import click
+
+from oldmaid_core.cli.options import complete, plugin_option, seed_option, set_option
+
+DEFAULT_BOTS = ("learner", "bluffer", "hider")
+
+
+@click.command("play")
+@click.argument("variant", default="classic", shell_complete=complete("variant"))
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="BOT",
+    shell_complete=complete("strategy"),
+    help=f"An opponent, by name or path. Repeatable.  [default: {', '.join(DEFAULT_BOTS)}]",
+)
+@click.option("--rounds", default="5", show_default=True, metavar="N", help="Rounds in the match.")
+@seed_option
+@plugin_option
+@set_option
+def command(
+    variant: str,
+    bots: tuple[str, ...],
+    rounds: str,
+    seed: str | None,
+    plugins: tuple[str, ...],
+    settings: tuple[str, ...],
+) -> None:
+    """Play against bots at the terminal.
+
+    VARIANT is a name or a file, and classic if left out. Enter leaves any choice to chance, and
+    q leaves the table. Without --seed, every match is different.
+    """
+    from oldmaid_core.loading.arguments import read_argument
+    from oldmaid_core.loading.references import Reference
+    from oldmaid_core.loading.registry import Registry
+    from oldmaid_core.loading.tournament import Count
+    from oldmaid_core.loading.variant_file import read_variant
+    from oldmaid_core.running.in_process import players_for
+    from oldmaid_core.terminal.screen import Screen
+    from oldmaid_core.terminal.sitting import Sitting, fitted
+
+    length = read_argument("--rounds", rounds, Count)
+    chosen_seed = None if seed is None else read_argument("--seed", seed, int)
+    registry = Registry().with_files(map(Reference, plugins))
+    rules = read_variant(Reference(variant), registry, settings)
+    opponents = players_for(bots or fitted(DEFAULT_BOTS, rules), registry)
+    registry.warn_of_unused_files()
+    Sitting(rules, opponents, Screen.standard()).play(length, chosen_seed)

@@ -1,0 +1,113 @@
+"""The person at the terminal, as a strategy. So they are shown only what any bot would be."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import SupportsIndex
+
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.chance import below
+from oldmaid_core.game.events import Event, RoundEnded, RoundStarted, WentOut
+from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.view import View
+from oldmaid_core.report.story import Narrator
+from oldmaid_core.report.text import plural
+from oldmaid_core.terminal.entries import read_index, read_order, read_raise, read_target
+from oldmaid_core.terminal.habits import Habits
+from oldmaid_core.terminal.screen import Screen
+
+
+class Human(Strategy):
+    """Asks at each decision that offers a choice. Enter leaves it to chance, and is no habit."""
+
+    def __init__(self, screen: Screen, narrator: Narrator, habits: Habits) -> None:
+        self._screen = screen
+        self._look = screen.look
+        self._narrator = narrator
+        self._habits = habits
+        self._out: list[int] = []
+
+    def observe(self, event: Event) -> None:
+        lines = self._narrator.tell(event)
+        match event:
+            case RoundStarted():
+                self._out.clear()
+                lines[:1] = ["", self._look.strong(f"=== {lines[0]} ===")]
+            case WentOut():
+                self._out.append(event.seat)
+                lines = [self._look.strong(line, "green") for line in lines]
+            case RoundEnded():
+                lines = ["", *self._narrator.reveal(event)]  # the score sheet has the points
+        self._screen.say(*lines)
+
+    def choose_target(self, view: View) -> SupportsIndex:
+        names = [self._narrator.name(seat) for seat in view.targets]
+        self._screen.say("", f"Your turn to draw. {self._hand(view)}")
+        for number, (seat, name) in enumerate(zip(view.targets, names, strict=True), start=1):
+            self._screen.say(f"  {number}  {name}, with {plural(view.hand_sizes[seat], 'card')}")
+        prompt = f"Draw from whom? (1-{len(names)}, Enter for anyone)"
+        choice = self._screen.ask(prompt, partial(read_target, names=names))
+        return super().choose_target(view) if choice is None else view.targets[choice]
+
+    def arrange(self, view: View) -> Iterable[Card]:
+        if len(view.hand) == 1:
+            return view.hand
+        self._screen.say("", f"{self._opponent(view)} will draw from you. Your hand:")
+        self._screen.say(*self._look.faces(view.hand))
+        prompt = "Order your fan (numbers, k to keep, s to sort, Enter to mix)"
+        fan = self._screen.ask(prompt, partial(read_order, hand=view.hand))
+        if fan is None:
+            fan = list(super().arrange(view))
+        else:
+            self._habits.arranged(view.hand, fan, self._maids(view))
+        if self.rules.fan != "bluffing":
+            self._screen.say(f"You offer {self._narrator.cards(fan)}")
+        return fan
+
+    def raise_card(self, view: View) -> SupportsIndex | None:
+        size = len(view.hand)
+        if size == 1:
+            return None
+        self._screen.say(*self._look.faces(view.hand))
+        prompt = f"Raise a card? (1-{size}, n for none, Enter for any)"
+        choice = self._screen.ask(prompt, partial(read_raise, size=size))
+        if choice is None:
+            return below(size, self.rng)
+        for index in choice:
+            self._habits.raised(view.hand[index], size, self._maids(view))
+            return index
+        return None
+
+    def pick(self, view: View) -> SupportsIndex:
+        size = view.fan_size
+        if size == 1:
+            return 0
+        if len(view.targets) == 1:
+            self._screen.say("", self._table(view), self._hand(view))
+        raised = "" if view.raised is None else f", with card {view.raised + 1} raised"
+        self._screen.say(f"{self._opponent(view)} offers you {size} cards{raised}:")
+        self._screen.say(*self._look.backs(size, view.raised))
+        prompt = f"Pick a card (1-{size}, Enter for any)"
+        index = self._screen.ask(prompt, partial(read_index, size=size))
+        if index is None:
+            return super().pick(view)
+        self._habits.picked(index, size, view.raised)
+        return index
+
+    def _opponent(self, view: View) -> str:
+        assert view.opponent is not None
+        return self._narrator.name(view.opponent)
+
+    def _maids(self, view: View) -> list[Card]:
+        return [card for card in view.hand if self.rules.could_be_maid(card)]
+
+    def _hand(self, view: View) -> str:
+        return f"Your hand: {self._narrator.cards(view.hand) or 'empty'}"
+
+    def _table(self, view: View) -> str:
+        gone = "out" if self.rules.maid_is_wanted else "safe"
+        others = (
+            f"{self._narrator.name(seat)} {gone if seat in self._out else size}"
+            for seat, size in enumerate(view.hand_sizes)
+            if seat != self.seat
+        )
+        return f"Cards held: {', '.join(others)}."

@@ -1,0 +1,112 @@
+"""One match between the person at the terminal and some bots, from the welcome to the winner."""
+
+import secrets
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from functools import partial
+
+from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.match import BotError, Match, Player, Seeds, winners
+from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.variant import Variant
+from oldmaid_core.report.rule_sheet import maid_sentence
+from oldmaid_core.report.story import Narrator, points_text
+from oldmaid_core.report.tables import as_table
+from oldmaid_core.report.text import plural, printable
+from oldmaid_core.report.wording import listed
+from oldmaid_core.running.in_process import seeded_match
+from oldmaid_core.terminal.habits import Habits
+from oldmaid_core.terminal.human import Human
+from oldmaid_core.terminal.screen import Left, Screen
+
+_YOU = 0
+_ROUNDS_ON_SHEET = 8
+
+
+def fitted(bots: Sequence[str], variant: Variant) -> list[str]:
+    """These bots, cut short or repeated until they and one person suit the variant."""
+    players = min(max(len(bots) + 1, variant.min_players), variant.max_players)
+    return [bots[at % len(bots)] for at in range(players - 1)]
+
+
+class Sitting:
+    """The person has seat 0, and the bots follow clockwise."""
+
+    def __init__(self, variant: Variant, bots: Sequence[Player], screen: Screen) -> None:
+        try:
+            variant.check_players(len(bots) + 1)
+        except ConfigError as error:
+            raise ConfigError(f"{error} You are one of them, and each --bot is another.") from None
+        self._variant = variant
+        self._screen = screen
+        self._habits = Habits()
+        self._narrator = Narrator(
+            ["you", *(bot.name for bot in bots)],
+            you=_YOU,
+            face=screen.look.face,
+            maid_is_wanted=variant.public_rules(len(bots) + 1).maid_is_wanted,
+        )
+        human: partial[Strategy] = partial(Human, screen, self._narrator, self._habits)
+        self._players = [Player("you", lambda: human), *bots]
+        self._sheet: list[tuple[float, ...]] = []
+
+    def play(self, rounds: int, seed: int | None) -> None:
+        """Play until the match is over or the person leaves. With no seed, one is drawn."""
+        try:
+            self._play_match(rounds, secrets.randbelow(1_000_000) if seed is None else seed)
+        except Left:
+            self._screen.say(f"You leave the table after {plural(len(self._sheet), 'round')}.")
+        self._screen.say(*self._habits.verdict())
+
+    def _play_match(self, rounds: int, seed: int) -> None:
+        with (
+            redirect_stdout(sys.stderr),  # what a bot prints is no part of the game
+            seeded_match(self._variant, self._players, Seeds.at(seed)) as match,
+        ):
+            self._screen.say(*self._welcome(rounds, seed))
+            for number in range(1, rounds + 1):
+                if number > 1:
+                    self._screen.ask(f"Press Enter for round {number} of {rounds}", str)
+                self._sheet.append(_play_round(match))
+                self._screen.say("", *self._score_sheet(match.points), "")
+        self._screen.say(self._screen.look.strong(self._result(match.points)))
+
+    def _welcome(self, rounds: int, seed: int) -> list[str]:
+        variant = self._variant
+        title = f"Old Maid: {printable(variant.name)}, {plural(rounds, 'round')}, seed {seed}"
+        others = listed(self._narrator.name(seat) for seat in range(1, len(self._players)))
+        return [
+            self._screen.look.strong(title),
+            *filter(None, [printable(" ".join(variant.description.split()))]),
+            f"{printable(maid_sentence(variant))} The fewest points win.",
+            f"Starting on your left: {others}. Play goes {variant.direction}.",
+            "Enter leaves any choice to chance, and q leaves the table.",
+        ]
+
+    def _score_sheet(self, totals: Sequence[float]) -> list[str]:
+        latest = list(enumerate(self._sheet, start=1))[-_ROUNDS_ON_SHEET:]
+        columns = [*(points for _, points in latest), totals]
+        rows = [
+            [player.name, *(points_text(column[seat]) for column in columns)]
+            for seat, player in enumerate(self._players)
+        ]
+        headers = ["Score", *(str(number) for number, _ in latest), "total"]
+        return as_table(headers, rows).split("\n")
+
+    def _result(self, totals: Sequence[float]) -> str:
+        first, *others = seats = winners(totals)
+        points = f"{points_text(totals[first])} point{'' if totals[first] == 1 else 's'}"
+        if not others:
+            return f"{self._narrator.does(first, 'wins')} the match, with {points}."
+        return f"The winners, with {points} each: {listed(map(self._narrator.name, seats))}."
+
+
+def _play_round(match: Match) -> tuple[float, ...]:
+    try:
+        return match.play_round().points
+    except BotError as error:
+        # The person's leaving, or their terminal's failing, is not a fault in a bot.
+        if error.call.seat == _YOU and error.__cause__:
+            raise error.__cause__ from None
+        raise
