@@ -1,6 +1,7 @@
 """Typed text to a value of the right type. Bounds and validators are left to pydantic."""
 
 import inspect
+import math
 from collections import abc
 from enum import Enum
 from numbers import Real
@@ -79,7 +80,8 @@ def option_fields(model: type[BaseModel]) -> dict[str, str]:
 
 def is_open(annotation: object) -> bool:
     """Whether an annotation says nothing that we can use."""
-    return annotation in (Any, object, inspect.Parameter.empty) or isinstance(annotation, str)
+    is_no_type = isinstance(annotation, str | list | tuple | dict | set)
+    return is_no_type or annotation in (Any, object, inspect.Parameter.empty)
 
 
 def _parts(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
@@ -122,18 +124,28 @@ def _union(raw: object, members: tuple[Any, ...]) -> Any:
     kinds = [_kind(member) for member in members]
     if isinstance(raw, Quoted) and str in kinds:
         return str(raw)
-    errors = {}
+    if float in kinds and isinstance(raw, str) and ("." in raw or "," in raw):
+        members = tuple(member for member in members if _kind(member) is not int)
+    errors: dict[object, ConfigError] = {}
     for member in sorted(members, key=lambda member: _fussiness(_kind(member), raw)):
         try:
             if _kind(member) in _LISTS and (int in kinds or float in kinds):
                 _refuse_doubtful_list(raw)
             return convert(raw, member)
-        except (AmbiguousError, BadValueError):
+        except AmbiguousError:
             raise
         except ConfigError as error:
-            errors[_kind(member)] = str(error)
-    errors.pop(NoneType, None)
-    raise ConfigError(" ".join(dict.fromkeys(errors.values())))
+            errors[_kind(member)] = error
+    raise _none_fits(raw, [error for kind, error in errors.items() if kind is not NoneType])
+
+
+def _none_fits(raw: object, errors: list[ConfigError]) -> ConfigError:
+    """The mistakes inside a list or a model if there are any, or else why each member failed."""
+    if inner := [error for error in errors if isinstance(error, BadValueError)]:
+        return inner[0]
+    first, *others = dict.fromkeys(map(str, errors))
+    others = [other.replace(f"{shown(raw)} is not", "Nor is it") for other in others]
+    return ConfigError(" ".join([first, *(other[0].upper() + other[1:] for other in others)]))
 
 
 def _fussiness(kind: Any, raw: object) -> int:
@@ -207,7 +219,7 @@ def _integer(raw: object) -> int:
     if isinstance(raw, str):
         return read_integer(raw)
     if isinstance(raw, Real) and not isinstance(raw, bool) and raw % 1 == 0:
-        return int(raw // 1)
+        return math.floor(raw)
     raise ConfigError(f"a whole number is needed, not {shown(raw)}.")
 
 

@@ -59,7 +59,7 @@ def read_text(path: Path) -> str:
 
 def _decode(data: bytes, path: Path) -> str:
     marked = (encoding for mark, encoding in _MARKS.items() if data.startswith(mark))
-    encoding = next(marked, None) or _unmarked_utf16(data[:200])
+    encoding = next(marked, None) or _unmarked_utf16(data)
     if encoding is None:
         return data.decode(errors="surrogateescape")
     try:
@@ -71,10 +71,10 @@ def _decode(data: bytes, path: Path) -> str:
 
 
 def _unmarked_utf16(start: bytes) -> str | None:
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) <= len(start) // 8 + 2 * min(even, odd):
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
+    """YAML starts with ASCII, which in UTF-16 has a zero byte on one side."""
+    if re.match(rb"(?:[\t-~]\0){2}|#\0", start):
+        return "utf-16-le"
+    return "utf-16-be" if re.match(rb"(?:\0[\t-~]){2}|\0#", start) else None
 
 
 def _refuse_controls(text: str, path: Path) -> None:

@@ -46,7 +46,13 @@ def not_a_variant_key(typed: str, registry: Registry) -> str:
             f"command line as `oldmaid run --{option}`."
         )
     if stage := stage_with_option(typed, registry):
-        return f"`{typed}` belongs under `{stage}`: indent it there, as `{stage}.{typed}`."
+        return (
+            f"`{typed}` belongs under `{stage}`. Indent it there; or, with --set, write "
+            f"{stage}.{typed}."
+        )
+    outer, dot, inner = typed.partition(".")
+    if dot and find_word(outer, VARIANT_KEYS):
+        return f"a key has a dot only in --set. In a file, write `{outer}: {{{inner}: ...}}`."
     return f'there is no key "{typed}". {suggestion(typed, VARIANT_KEYS)}'
 
 
@@ -55,6 +61,8 @@ def not_a_tournament_key(typed: str) -> str:
     key = find_word(typed, VARIANT_KEYS)
     if key == "players":
         return "a tournament has no `players`. List them under `bots`, or set `table_size`."
+    if key == "description":
+        return "a tournament has no `description`. Make it a comment, with #."
     if key:
         return f"`{key}` belongs in a variant file, which a tournament names under `variants`."
     if option := find_word(typed, ("workers", "cluster", "out", "html", "strict", "format", "set")):

@@ -11,8 +11,8 @@ from oldmaid_core.loading.limits import MAX_VALUES, TOO_MANY
 from oldmaid_core.loading.numerals import AmbiguousError, is_numeral, range_ends
 from oldmaid_core.loading.typed import Quoted, Wrapped, is_nothing, is_unquoted, shown
 
-# The comma in `hider:habit=0,4` is a decimal one.
-_ITEM = re.compile(r"(?:=[-+]?\d+(?:,\d+)++(?![\w.])|[^,;\n\uff0c\u3001])++")
+# The commas in `hider:habit=0,4` and `mine:a=1,b=2` are inside one item.
+_ITEM = re.compile(r"(?:=[-+]?\d++(?:,\d++)++(?![\w.])|,(?=[\w-]++=)|[^,;\n\uff0c\u3001])++")
 
 
 def items_of(raw: object, kind: object = str) -> list[object]:
@@ -34,6 +34,8 @@ def spread(item: object, kind: object) -> list[object]:
         return ranks
     readers: dict[object, Callable[[str], object]] = {Card: read_card, Rank: read_rank}
     reads = is_numeral if kind in (int, float) else readers.get(kind)
+    if reads is is_numeral and " " in item and is_numeral(item):
+        raise AmbiguousError(f'"{item}" is ambiguous: it could be one number or several.')
     if reads is None or reads(item):
         return [item]
     words = re.split(r"(?<!\bof)(?<!\bthe) (?!of\b)", " ".join(item.lower().split()))
@@ -58,6 +60,8 @@ def _split(text: str, kind: object) -> list[object]:
             f'"{text}" is ambiguous: a comma could be part of a number or separate two. '
             "Write a list in brackets, as in [0.5, 1000]."
         )
+    if re.match(r"-[^\W\d]", text):
+        raise ConfigError("a space is missing after the dash.")
     if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
         text = text[1:-1]
     parts = _ITEM.findall("\n".join(text.lines) if isinstance(text, Wrapped) else text)

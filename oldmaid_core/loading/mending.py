@@ -28,6 +28,7 @@ _FLOW_TOKEN = re.compile(
 _GOOD_ESCAPES = re.compile(
     r'(?:[^\\]|\\(?:[0abtnvfre "/\\N_LP]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00[\da-fA-F]{6}))*+'
 )
+_NEEDS_CARE = re.compile("[\"'#*@%`“„”«‘\uff0c]")
 _NOT_AN_ALIAS = re.compile(r"\*(?![\w-]+$)|[@%`]")
 _PROSE_KEYS = ("name", "description")
 
@@ -86,9 +87,11 @@ class Mended:
         if re.match(r"(?:&\S++\s++)?[\[{]", value):
             self.lines[number] = head + self._flow(value)
             return None
+        if not (key or lead.strip()):
+            return None
         is_prose = (key or "").strip().lower() in _PROSE_KEYS
         self.lines[number] = head + self._scalar(value, is_prose, self.place(number, len(head)))
-        if not value or value[0] in "#&" or not (key or lead.strip()):
+        if not value or value[0] in "#&":
             return None
         return len(lead if key else lead.rstrip()[:-1]) + 1
 
@@ -109,7 +112,10 @@ class Mended:
         return value
 
     def _flow(self, text: str) -> str:
-        return _FLOW_TOKEN.sub(self._flow_token, text, count=4 * MAX_VALUES)
+        if _NEEDS_CARE.search(text):
+            return _FLOW_TOKEN.sub(self._flow_token, text, count=4 * MAX_VALUES)
+        self._open_brackets += sum(map(text.count, "[{")) - sum(map(text.count, "]}"))
+        return text
 
     def _flow_token(self, found: re.Match[str]) -> str:
         token = found[0]

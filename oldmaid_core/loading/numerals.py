@@ -15,7 +15,9 @@ _DIGITS_OF_WORD = {word: str(number) for number, word in enumerate(_WORDS.split(
 _MARKS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?)(?=[.,]?\d)
-    (?P<whole> [1-9]\d{0,2} (?P<group>[,.' ]) (?:\d{2,3}(?P=group))* \d{3} | \d+(?:_\d+)* | )
+    (?P<whole> [1-9]\d{0,2} (?P<group>[,.' ]) (?:\d{2,3}(?P=group))* \d{3} (?!.*[e%])
+             | \d+(?:_\d+)*
+             | )
     (?: (?!(?P=group))[.,] (?P<fraction>\d*) )?
     (?P<exponent>e[-+]?\d{1,3})? (?P<percent>\ ?%)?""",
     re.VERBOSE,

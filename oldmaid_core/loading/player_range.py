@@ -23,9 +23,8 @@ def read_players(nodes: list[Node], problems: Problems) -> tuple[int, int]:
                     f"limit is {MAX_PLAYERS} players.",
                 )
     if ends["min"] > ends["max"]:
-        problems.add(
-            nodes[-1].place, "players: `min` ({min}) is above `max` ({max}).".format(**ends)
-        )
+        problem = f"players: `min` ({ends['min']}) is above `max` ({ends['max']})."
+        problems.add(nodes[-1].place, problem)
     return ends["min"], ends["max"]
 
 

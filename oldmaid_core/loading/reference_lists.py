@@ -1,6 +1,7 @@
 """The names and paths that a file lists."""
 
 import os
+import re
 from pathlib import Path
 
 from oldmaid_core.game.errors import ConfigError
@@ -8,7 +9,9 @@ from oldmaid_core.loading.nodes import Node, Problems
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT
 from oldmaid_core.loading.references import Reference, typed_path
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.typed import Quoted, is_unquoted, shown
+from oldmaid_core.loading.tournament import MAX_BOTS
+from oldmaid_core.loading.typed import Quoted, shown
+from oldmaid_core.loading.words import fold
 
 # In double quotes, YAML takes the start of "\new.py" or "\team" for an escape.
 _UNESCAPED = str.maketrans(
@@ -19,7 +22,6 @@ _UNESCAPED = str.maketrans(
         )
     }
 )
-_MOST_WORDS = 50
 
 
 def read_references(
@@ -41,7 +43,12 @@ def listed(node: Node | None, label: str, folder: Path, problems: Problems) -> l
         return [node]
     with problems.at(node, label):
         items = node.items()
-        return _words(items[0], folder) if len(items) == 1 else items
+        if len(items) > MAX_BOTS:
+            return items
+        names = {
+            fold(each.name) for kind in (STRATEGY, VARIANT) for each in Registry().offers(kind)
+        }
+        return [word for item in items for word in _words(item, folder, names)]
     return []
 
 
@@ -53,18 +60,19 @@ def text_of(item: Node) -> str:
     return text.translate(_UNESCAPED) if isinstance(item.value, Quoted) else text
 
 
-def _words(item: Node, folder: Path) -> list[Node]:
+def _words(item: Node, folder: Path, installed: set[str]) -> list[Node]:
     """`random learner` as two items, but `Schwarzer Peter` and `my bots/a.py` as one."""
-    words = item.value.split() if is_unquoted(item.value) else []
-    if 1 < len(words) <= _MOST_WORDS and not _is_known(item.value, folder):
-        if all(_is_known(word, folder) for word in words):
-            return [Node(word, item.place) for word in words]
-    return [item]
 
+    def is_known(text: str) -> bool:
+        return fold(text) in installed or _exists(text, folder)
 
-def _is_known(text: str, folder: Path) -> bool:
-    name = text.partition(":")[0] if " " not in text else text
-    return _exists(name, folder) or any(Registry().matches(k, name) for k in (STRATEGY, VARIANT))
+    words = re.split(r",?\s+", item.value.strip()) if isinstance(item.value, str) else []
+    is_several = (
+        len(words) > 1
+        and not is_known(item.value)
+        and all(is_known(word.partition(":")[0]) for word in dict.fromkeys(words))
+    )
+    return [Node(word, item.place) for word in words] if is_several else [item]
 
 
 def _exists(text: str, folder: Path) -> bool:

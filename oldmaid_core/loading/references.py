@@ -11,7 +11,7 @@ from pathlib import Path
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.words import find_word, fold
 
-_YAML_ENDING = re.compile(r"(?:\.ya?ml)+(?:\.txt)?$", re.IGNORECASE)
+_YAML_ENDING = re.compile(r"(?:\.ya?ml){1,2}(?:\.txt)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -71,9 +71,9 @@ class Chooser:
 
     def _offer(self, kind: str, name: Node) -> Offer | None:
         with self.problems.at(name, label_of(kind)):
-            if not (isinstance(name.value, str) and self.registry.matches(kind, name.value)):
-                if problem := not_a_rule(name, kind, self.registry):
-                    raise ConfigError(problem)
+            is_rule = isinstance(name.value, str) and self.registry.matches(kind, name.value)
+            if not is_rule and (problem := not_a_rule(name, kind, self.registry)):
+                raise ConfigError(problem)
             return self.registry.find(kind, name.value)
         return None
 

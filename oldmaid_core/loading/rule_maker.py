@@ -13,6 +13,8 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.rule_choice import Choice, Chooser, label_of
 from oldmaid_core.loading.values import read_model
 
+Deck = tuple[Card, ...]
+
 _CARD_STAGES = ("deck", "removal", "pairing")
 
 
@@ -32,13 +34,17 @@ class RuleMaker:
             for number, choice in enumerate(listed)
             if "deck" in stages_of(choice.offer.item)
         }
-        deck_rule, deck = self._deck(list(wrappers.values()))
-        rules = {"deck": deck_rule}
-        # Without the deck, a picture's name cannot be told from a misspelt card.
-        skipped = _CARD_STAGES if deck is None and self._has_unusual_deck() else ("deck",)
+        before = len(self._problems)
+        deck_choice = self._chooser.for_stage("deck", self._layers)
+        rules = {"deck": self._rule(deck_choice, None)}
+        is_sound = len(self._problems) == before
+        deck = self._deck([rules["deck"], *wrappers.values()]) if is_sound else None
+        # With no deck to look in, a picture's name would be reported as a misspelt card.
+        knows_cards = deck is not None or self._is_first_deck(deck_choice)
         for stage in (stage for stage in STAGES if stage != "deck"):
             choice = self._chooser.for_stage(stage, self._layers)
-            rules[stage] = self._rule(choice, deck) if choice and stage not in skipped else None
+            if knows_cards or stage not in _CARD_STAGES:
+                rules[stage] = self._rule(choice, deck)
         modifiers = [
             wrappers[number] if number in wrappers else self._rule(choice, deck)
             for number, choice in enumerate(listed)
@@ -53,26 +59,24 @@ class RuleMaker:
                     return layer.entries[key].start
         return self._layers[-1].place
 
-    def _deck(self, wrappers: list[Rule | None]) -> tuple[Rule | None, tuple[Card, ...] | None]:
-        before = len(self._problems)
-        choice = self._chooser.for_stage("deck", self._layers)
-        rule = self._rule(choice, None) if choice else None
-        if rule is None or None in wrappers or len(self._problems) > before:
-            return rule, None
+    def _deck(self, rules: list[Rule | None]) -> Deck | None:
+        """The cards, given the deck's rule and the modifiers that wrap it."""
+        if not all(rules):
+            return None
+        rule, *wrappers = filter(None, rules)
         try:
-            return rule, ask_deck(Stage("deck", rule, [*filter(None, wrappers)]))
+            return ask_deck(Stage("deck", rule, wrappers))
         except StageError as error:
             self._problems.add(self.blame("deck"), str(error))
-            return rule, None
+            return None
 
-    def _has_unusual_deck(self) -> bool:
-        base, *rest = (
-            Chooser(self._chooser.registry, Problems()).for_stage("deck", layers)
-            for layers in (self._layers[:1], self._layers)
-        )
-        return base is None or rest[0] is None or base.offer != rest[0].offer
+    def _is_first_deck(self, choice: Choice | None) -> bool:
+        first = self._chooser.for_stage("deck", self._layers[:1])
+        return bool(choice and first and choice.offer == first.offer)
 
-    def _rule(self, choice: Choice, deck: tuple[Card, ...] | None) -> Rule | None:
+    def _rule(self, choice: Choice | None, deck: Deck | None) -> Rule | None:
+        if choice is None:
+            return None
         raw = {key: node.raw for key, node in choice.options.items()}
         model: type[Rule] = choice.offer.item
         try:

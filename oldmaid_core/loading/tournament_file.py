@@ -42,9 +42,10 @@ def read_tournament(reference: Reference) -> Tournament:
     problems = Problems()
     root = read_file(path, problems)
     entries = problems.entries(root, TOURNAMENT_KEYS, not_a_tournament_key)
-    settings = {key: _setting(key, node, path, problems) for key, node in entries.items()}
+    settings: dict[str, Any] = {"name": stem_of(path)}
+    settings |= {key: _setting(key, node, path, problems) for key, node in entries.items()}
     problems.check()
-    return Tournament(**{"name": stem_of(path)} | settings)
+    return Tournament(**settings)
 
 
 def _builtin_folder() -> Path:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
+from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.conversion import convert, convert_options, is_open
 from oldmaid_core.loading.mistakes import BadValueError, translate
 
@@ -27,6 +28,14 @@ def read_value(raw: object, annotation: object) -> Any:
     except ValidationError as error:
         mistakes = translate(error, (value,))
         raise BadValueError(each._replace(steps=each.steps[1:]) for each in mistakes) from None
+
+
+def read_option(name: str, raw: object, annotation: object) -> Any:
+    """The value of a command's option or a function's argument. An error starts with its name."""
+    try:
+        return read_value(raw, annotation)
+    except ConfigError as error:
+        raise ConfigError(f"{name}: {error}") from None
 
 
 def read_model(raw: Mapping[str, object], model: type[M], context: Mapping[str, object]) -> M:

@@ -48,7 +48,9 @@ def _registry_with(files: Iterable[str | os.PathLike[str]]) -> Registry:
     return Registry().with_files(Reference(os.fspath(file)) for file in files)
 
 
-def _changed(variant: Variant, files: list[str | os.PathLike[str]], settings: Settings) -> Variant:
+def _changed(
+    variant: Variant, files: Iterable[str | os.PathLike[str]], settings: Settings
+) -> Variant:
     problems = Problems()
     root = read_fragment(dump_variant(variant), variant.name, problems)
     layer = Layer(variant.name, root.value, root.place, is_installed=True)
@@ -99,7 +101,7 @@ def _build(
 
 
 def _with_plugins(layers: list[Layer], registry: Registry, problems: Problems) -> Registry:
-    files = {os.path.abspath(file.path): file for layer in layers for file in layer.plugins}
+    files = {(file.folder, file.text): file for layer in layers for file in layer.plugins}
     try:
         return registry.with_files(files.values())
     except ConfigError as error:

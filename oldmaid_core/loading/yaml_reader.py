@@ -17,7 +17,11 @@ from oldmaid_core.loading.words import fold
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
-_DECIMAL_COMMA = re.compile(r",\d++(?=\s*+(?:[]},]|$))")
+_COLON = re.compile(r"\s*+:")
+_OPTION_WITH_COMMA = r"[^][{},=]*+(?:=[^][{},=]*(?==))*+=-?\d++,\d++(?=\s*+(?:[]},:]|$))"
+_COMMA_IN_VALUE = re.compile(rf"-?\d++,\d++|{_OPTION_WITH_COMMA}")
+# [7,8,9] is a list, but [1,000, 2,000] and [0,4, 0,6] are hardly meant as lists of four.
+_COMMA_IN_ITEM = re.compile(rf"\d++,0\d\d\b|0,\d++(?=, 0,\d)|{_OPTION_WITH_COMMA}")
 
 
 def read_file(path: Path, problems: Problems) -> Node:
@@ -152,8 +156,8 @@ class _Reader:
         items = []
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
             node = self._node(event, depth)
-            if is_flow and isinstance(node.value, str) and "=" in node.value:
-                self._refuse_decimal_comma(event, node)
+            if is_flow:
+                self._refuse_decimal_comma(event, _COMMA_IN_ITEM, node.place)
             if isinstance(node.value, Wrapped) and node.value.lines[1].startswith("- "):
                 below = node.place._replace(line=node.place.line + 1)
                 self._problems.stop(below, "this dash is not in line with the one above it.")
@@ -167,8 +171,8 @@ class _Reader:
         while not isinstance(key_event := next(self._events), yaml.MappingEndEvent):
             key = self._node(key_event, depth)
             node = self._node(event := next(self._events), depth)
-            if is_flow and isinstance(node.value, str):
-                self._refuse_decimal_comma(event, node)
+            if is_flow:
+                self._refuse_decimal_comma(event, _COMMA_IN_VALUE, node.place)
             if not isinstance(key.value, str):
                 self._problems.add(key.place, "a key must be a word.")
             elif is_flow and node.value is None and not self._has_colon(key_event):
@@ -192,18 +196,18 @@ class _Reader:
 
     def _has_colon(self, event: Any) -> bool:
         end = event.end_mark
-        return self._mended.lines[end.line][end.column : end.column + 9].lstrip().startswith(":")
+        return bool(_COLON.match(self._mended.lines[end.line], end.column))
 
-    def _refuse_decimal_comma(self, event: Any, node: Node) -> None:
-        if getattr(event, "style", True) or not node.value.rpartition("=")[2].lstrip("-").isdigit():
-            return
-        end = event.end_mark
-        if found := _DECIMAL_COMMA.match(self._mended.lines[end.line], end.column):
-            typed = node.value + found[0]
+    def _refuse_decimal_comma(self, event: Any, pattern: re.Pattern[str], place: Place) -> None:
+        start = event.start_mark
+        is_plain = isinstance(event, yaml.ScalarEvent) and event.value and not event.style
+        if is_plain and (found := pattern.match(self._mended.lines[start.line], start.column)):
+            point, joined = found[0].replace(",", "."), found[0].replace(",", "")
+            readings = point if re.search(r"\b0,", found[0]) else f"{point} or {joined}"
             self._problems.stop(
-                node.place,
-                f"`{typed}` is ambiguous: inside brackets a comma separates items. Write "
-                f'{typed.replace(",", ".")} or {typed.replace(",", "")}, or quote it: "{typed}".',
+                place,
+                f"`{found[0]}` is ambiguous: inside brackets a comma separates items. If it is "
+                f"part of the number, write {readings}.",
             )
 
 

@@ -16,11 +16,26 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    is_safe = _SAFE.fullmatch(text) and guess(text) == text
+    is_safe = _SAFE.fullmatch(text) and text.isprintable() and guess(text) == text
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if is_safe else '"')
 
 
+def _represent_list(dumper: yaml.SafeDumper, items: list[object]) -> yaml.SequenceNode:
+    is_flat = not any(isinstance(item, dict) for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=is_flat)
+
+
+def _represent_dict(dumper: yaml.SafeDumper, entries: dict[str, object]) -> yaml.MappingNode:
+    node = dumper.represent_dict(entries)
+    for key, value in node.value:
+        if key.value == "rule" and _SAFE.fullmatch(str(value.value)):
+            value.style = None  # a rule's name is always text, even `none`
+    return node
+
+
 _Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(list, _represent_list)
+_Dumper.add_representer(dict, _represent_dict)
 
 
 def write_yaml(data: object, *, inline: bool = False) -> str:
@@ -28,7 +43,7 @@ def write_yaml(data: object, *, inline: bool = False) -> str:
     text = yaml.dump(
         data,
         Dumper=_Dumper,
-        default_flow_style=inline or None,
+        default_flow_style=inline,
         allow_unicode=True,
         sort_keys=False,
         width=sys.maxsize,
