@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import isclose
 from operator import add
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from oldmaid_core.game.chance import derive_seed, stream
 from oldmaid_core.game.errors import PluginError, own_traceback, summarise
@@ -45,7 +45,7 @@ class Player(NamedTuple):
     """A name for messages, and a function that fetches the strategy, which may run its file."""
 
     name: str
-    load: Callable[[], type[Strategy] | partial[Strategy]]
+    load: Callable[[], type[Strategy] | partial[Any]]
 
 
 class RoundResult(NamedTuple):

@@ -35,6 +35,11 @@ class Call(NamedTuple):
         """This call as an integer, before the count of calls is added."""
         return self.seat * SEAT_STEP + METHOD_CODE[self.method]
 
+    @property
+    def is_loading(self) -> bool:
+        """Whether this comes before play, and so may take longer than a decision."""
+        return self.method in ("loading", "__init__")
+
 
 def read_stamp(stamp: int) -> Call | None:
     """The call that a stamp records, or None if no bot's code is running."""

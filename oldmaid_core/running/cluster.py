@@ -1,0 +1,132 @@
+"""Jobs on a Dask cluster. Each task supervises a worker of its own, exactly as a local run does."""
+
+import logging
+import pickle
+import platform
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from oldmaid_core.game.errors import ConfigError, OldMaidError, summarise
+from oldmaid_core.game.hookspecs import PROJECT
+from oldmaid_core.running.jobs import BEHAVIOUR, Job, Limits
+from oldmaid_core.running.pool import Batch, Pool, timed_run
+from oldmaid_core.running.supervisor import Supervisor
+
+_PATIENCE = 5
+"""Seconds for the scheduler to answer, and again for a first worker to appear."""
+
+
+class ClusterPool(Pool):
+    """The cluster at an address, or `local`: one on 127.0.0.1 that lasts as long as this pool."""
+
+    batch_seconds = 3.0
+
+    def __init__(self, address: str, workers: int, limits: Limits) -> None:
+        try:
+            distributed: Any = import_module("distributed")
+        except ImportError:
+            raise ConfigError(
+                "--cluster needs Dask, which comes with the extra `cluster`. In oldmaid's folder, "
+                "run: pip install '.[cluster]'  (or, anywhere: pip install 'dask[distributed]')"
+            ) from None
+        self._limits = limits
+        self._address = address
+        with ExitStack() as stack:
+            logger = logging.getLogger("distributed")
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+            target = (
+                stack.enter_context(_local(distributed, workers)) if address == "local" else address
+            )
+            try:
+                self._client = distributed.Client(target, timeout=_PATIENCE, set_as_default=False)
+            except Exception as error:
+                raise ConfigError(
+                    f"--cluster: no Dask scheduler answers at {address} ({summarise(error)})."
+                ) from None
+            stack.callback(self._client.close)
+            self.batches_ahead = 2 * self._check_workers()
+            self._stack = stack.pop_all()
+
+    def submit(self, jobs: Sequence[Job]) -> Callable[[], Batch]:
+        # Pickled here, since Dask would otherwise search the jobs for tasks of its own.
+        parcel = pickle.dumps((jobs, self._limits))
+        future = self._asking(self._client.submit, run_parcel, parcel, release(), pure=False)
+        return lambda: self._asking(future.result)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._stack.close()
+
+    def _asking(self, request: Callable[..., Any], *arguments: object, **options: object) -> Any:
+        try:
+            return request(*arguments, **options)
+        except OldMaidError:
+            raise
+        except Exception as error:
+            raise OldMaidError(
+                f"The cluster at {self._address} failed: {summarise(error)}"
+            ) from None
+
+    def _check_workers(self) -> int:
+        """The number of threads on the cluster, once all of it is known to play as we do."""
+        where = f"--cluster: {self._address}"
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE)
+        except OSError:
+            raise ConfigError(f"{where} has no workers. Start one with `dask worker`.") from None
+        try:
+            releases = self._client.run(release)
+        except Exception as error:
+            raise ConfigError(
+                f"{where} has a worker that cannot run {release()} ({summarise(error)}). "
+                "Install the same version on every machine."
+            ) from None
+        for theirs in releases.values():
+            _check_release(theirs, release())
+        return max(1, sum(self._client.nthreads().values()))
+
+
+def release() -> str:
+    """All that must be the same on two machines for a seed to play the same."""
+    python = ".".join(platform.python_version_tuple()[:2])
+    return f"{PROJECT} version {version(PROJECT)} (behaviour {BEHAVIOUR}) on Python {python}"
+
+
+def run_parcel(parcel: bytes, clients_release: str) -> Batch:
+    """The task that runs on the cluster. It leaves no process behind."""
+    _check_release(release(), clients_release)  # this worker may have joined in mid-run
+    jobs, limits = pickle.loads(parcel)
+    supervisor = Supervisor(limits)
+    try:
+        return timed_run(supervisor, jobs)
+    finally:
+        supervisor.stop()
+
+
+def _check_release(workers: str, clients: str) -> None:
+    if workers != clients:
+        raise ConfigError(
+            f"--cluster: a worker has {workers}, and this machine has {clients}. "
+            "Install the same version on every machine."
+        )
+
+
+def _local(distributed: Any, workers: int) -> Any:
+    # Threads are enough, since the bots run in processes of their own.
+    loopback = "127.0.0.1:0"
+    return distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=workers,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address=loopback,
+        worker_dashboard_address=loopback,
+        scheduler_kwargs={"dashboard": False},
+        dashboard=False,
+        silence_logs=logging.CRITICAL,
+    )

@@ -1,0 +1,151 @@
+"""One job, done inside a worker."""
+
+import os
+import resource
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from oldmaid_core.game.errors import OldMaidError
+from oldmaid_core.game.events import Event
+from oldmaid_core.game.match import BotError
+from oldmaid_core.game.variant import Listener
+from oldmaid_core.game.watch import CALL, NOBODY, ROUND, Call, Watch
+from oldmaid_core.loading.resolved import VariantSpec
+from oldmaid_core.loading.strategies import Contents, look_into
+from oldmaid_core.running.global_chance import GlobalChance
+from oldmaid_core.running.in_process import player_of, seeded_match
+from oldmaid_core.running.jobs import Failure, Job, LookJob, MatchJob, Score
+from oldmaid_core.running.streams import Streams
+from oldmaid_core.running.tally import Tally
+
+if TYPE_CHECKING:
+    from oldmaid_core.running.close_watch import CloseWatch
+
+MEGABYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Doubtful:
+    """An answer that may be another bot's doing, or an earlier match's, until it is repeated."""
+
+    answer: "Answer"
+
+
+@dataclass(frozen=True)
+class Fatal:
+    """A failure that is no bot's, and so stops the run."""
+
+    message: str
+
+
+Answer = Score | Contents | Failure | Fatal
+
+_variant = lru_cache(maxsize=2)(VariantSpec.build)
+
+
+class Executor:
+    """Does jobs, and puts the process back in order between them."""
+
+    def __init__(self, watch: Watch, send: Callable[[object], None], memory: int) -> None:
+        self._watch = watch
+        self._send = send
+        self._memory = memory
+        self._streams = Streams(watch)
+        self._home = os.getcwd()
+        self._recursion_limit = sys.getrecursionlimit()
+
+    def run(self, job: Job, closely: bool) -> Answer | Doubtful:
+        """Do a job. Its story, if it asks for one, is sent as it unfolds."""
+        self._watch[CALL], self._watch[ROUND] = NOBODY, 0
+        self._streams.reset(self._send if isinstance(job, MatchJob) and job.narrate else None)
+        close = self._close_watch() if closely or getattr(job, "measure", False) else None
+        answer: Answer
+        try:
+            _cap_memory(self._memory * MEGABYTE)
+            try:
+                answer = self._look(job) if isinstance(job, LookJob) else self._play(job, close)
+            finally:
+                _cap_memory(resource.RLIM_INFINITY)
+                sys.setrecursionlimit(self._recursion_limit)
+        except (OldMaidError, MemoryError) as error:
+            answer = self._failure(error, close)
+            if isinstance(error.__cause__ or error, MemoryError | RecursionError):
+                return Doubtful(answer)
+        return answer if self._is_at_home() else Doubtful(answer)
+
+    def _look(self, job: LookJob) -> Contents:
+        call = Call(0, "loading")
+        try:
+            self._watch[CALL] = call.stamp
+            with GlobalChance() as chance:
+                chance.seed(0)
+                return look_into(job.bot)
+        except BaseException as error:
+            raise BotError(job.bot.name, call, 0, error) from error
+        finally:
+            self._watch[CALL] = NOBODY
+
+    def _play(self, job: MatchJob, close: "CloseWatch | None") -> Score:
+        variant, seats = _variant(job.variant), range(len(job.bots))
+        tally = Tally(variant, len(job.bots), job.rounds) if job.tally else None
+        listeners = [each for each in (tally, self._narrator(job.narrate)) if each]
+        maids, draws = [0] * len(job.bots), 0
+        with seeded_match(
+            variant,
+            [player_of(bot) for bot in job.bots],
+            job.seeds,
+            listeners=listeners,
+            watch=close or self._watch,
+            blamed=(BaseException,),
+        ) as match:
+            for _ in range(job.rounds):
+                result = match.play_round()
+                maids[result.loser] += 1
+                draws += result.draws
+        timings = tuple(map(close.timing, seats)) if close and job.measure else ()
+        return Score(match.points, tuple(maids), draws, tally.counts() if tally else None, timings)
+
+    def _narrator(self, rounds: int) -> Listener | None:
+        def narrate(event: Event) -> None:
+            if self._watch[ROUND] <= rounds:
+                self._send(event)
+
+        return narrate if rounds else None
+
+    def _failure(self, error: Exception, close: "CloseWatch | None") -> Failure | Fatal:
+        round_ = self._watch[ROUND] or None
+        if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
+            # The bot whose request was the last straw may be innocent.
+            hoarder = close.hoarder(self._memory * MEGABYTE // 2) if close else None
+            call = hoarder or (error.call if isinstance(error, BotError) else None)
+            problem = f"ran out of memory (the limit is {self._memory:,} MB: see --memory)"
+            if call is None:
+                return Fatal(f"The match {problem}.")
+            return Failure(call.seat, "crash", round_, problem, getattr(error, "traceback", ""))
+        if isinstance(error, BotError):
+            return Failure(error.call.seat, error.kind, round_, error.problem, error.traceback)
+        return Fatal(str(error))
+
+    def _close_watch(self) -> "CloseWatch":
+        from oldmaid_core.running.close_watch import CloseWatch  # most workers never need psutil
+
+        return CloseWatch(self._watch, self._home)
+
+    def _is_at_home(self) -> bool:
+        with suppress(OSError):
+            if os.getcwd() == self._home:
+                return True
+        os.chdir(self._home)
+        return False
+
+
+def _cap_memory(size: int) -> None:
+    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    if ceiling != resource.RLIM_INFINITY and not 0 <= size <= ceiling:
+        size = ceiling
+    with suppress(ValueError, OSError):  # not every system has this limit
+        resource.setrlimit(resource.RLIMIT_DATA, (size, ceiling))

@@ -1,0 +1,115 @@
+"""Getting jobs done by a worker, whatever the bots do to it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from typing import cast
+
+from oldmaid_core.game.errors import OldMaidError, PluginError
+from oldmaid_core.game.events import Event
+from oldmaid_core.loading.bots import FILLER
+from oldmaid_core.running.executor import Answer, Doubtful, Fatal
+from oldmaid_core.running.jobs import Done, Failure, Job, Limits, MatchJob, Printed
+from oldmaid_core.running.worker_process import Lost, WorkerProcess
+
+Story = tuple[Event | Printed, ...]
+
+
+class Supervisor:
+    """Keeps one worker going, and starts another whenever it is lost."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._worker: WorkerProcess | None = None
+        self._lock = threading.Lock()
+        self._cancelled = False
+
+    def run(self, jobs: Sequence[Job]) -> list[Done]:
+        """What came of each job. Raises PluginError if something other than a bot fails."""
+        first_tries = list(self._try(jobs))
+        return [self._recover(job, done) for job, done in zip(jobs, first_tries, strict=True)]
+
+    def cancel(self) -> None:
+        """Make `run` give up at once. Any thread may call this."""
+        with self._lock:
+            self._cancelled = True
+            if self._worker:
+                self._worker.kill()
+
+    def stop(self) -> None:
+        """End the worker, if there is one."""
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+                self._worker = None
+
+    def _try(self, jobs: Sequence[Job]) -> Iterator[Done]:
+        sent_to = None
+        for number, job in enumerate(jobs):
+            if self._started() is not sent_to:
+                sent_to = self._started()
+                sent_to.send((jobs[number:], False))
+            answer, story = self._hear()
+            if isinstance(answer, Doubtful | Lost) and not _is_beyond_doubt(answer):
+                # A leak from an earlier match, or the machine itself, may be the cause.
+                self.stop()
+                self._started().send(([job], True))
+                answer, story = self._hear()
+            if isinstance(answer, Doubtful | Lost):
+                self.stop()
+            yield _done(answer, story)
+
+    def _recover(self, job: Job, done: Done) -> Done:
+        failures = done.failures
+        while done.answer is None and isinstance(job, MatchJob) and job.recover:
+            bots = list(job.bots)
+            if bots[failures[-1].seat] is FILLER:
+                raise PluginError(
+                    f"A match cannot be played: even a stand-in {failures[-1].problem}."
+                )
+            bots[failures[-1].seat] = FILLER
+            job = replace(job, bots=tuple(bots))
+            (done,) = self._try([job])
+            failures += done.failures
+        return replace(done, failures=failures)
+
+    def _started(self) -> WorkerProcess:
+        with self._lock:
+            if self._cancelled:
+                raise CancelledError
+            try:
+                self._worker = self._worker or WorkerProcess(self._limits)
+            except OSError as error:
+                raise OldMaidError(f"A worker could not be started: {error.strerror}.") from None
+            return self._worker
+
+    def _hear(self) -> tuple[Answer | Doubtful | Lost, Story]:
+        worker, story = self._started(), []
+        while isinstance(message := worker.receive(), Event | Printed):
+            story.append(message)
+        return cast(Answer | Doubtful | Lost, message), tuple(story)
+
+
+def _is_beyond_doubt(answer: Doubtful | Lost) -> bool:
+    """Whether it has had the long allowance for loading, which is not worth waiting out twice."""
+    return isinstance(answer, Lost) and answer.hung and (not answer.call or answer.call.is_loading)
+
+
+def _done(answer: Answer | Doubtful | Lost, story: Story) -> Done:
+    if isinstance(answer, Doubtful):
+        answer = answer.answer
+    elif isinstance(answer, Lost):
+        answer = _blame(answer)
+    if isinstance(answer, Fatal):
+        raise PluginError(answer.message)
+    return Done(None, (answer,), story) if isinstance(answer, Failure) else Done(answer, (), story)
+
+
+def _blame(lost: Lost) -> Failure | Fatal:
+    if lost.call is None:
+        return Fatal(f"A rule or a listener {lost.how}.\n{lost.traceback}".rstrip())
+    problem = f"{lost.call.method} {lost.how}"
+    return Failure(
+        lost.call.seat, "timeout" if lost.hung else "crash", lost.round, problem, lost.traceback
+    )

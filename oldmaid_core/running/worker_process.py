@@ -1,0 +1,166 @@
+"""One worker, seen from outside: starting it, hearing from it, timing it and ending it."""
+
+import json
+import mmap
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import IO, NamedTuple
+
+from oldmaid_core.game.errors import ConfigError, OldMaidError, is_our_file
+from oldmaid_core.game.watch import CALL, ROUND, Call, read_stamp
+from oldmaid_core.running.jobs import LOADING_SECONDS, Limits
+
+_IN_WORKER = "OLDMAID_WORKER"
+_START = (
+    "import json, sys; path, arguments = json.loads(sys.argv[1]); "
+    "sys.path += [folder for folder in path if folder not in sys.path]; "
+    "from oldmaid_core.running.worker import main; main(*arguments)"
+)
+
+
+class Lost(NamedTuple):
+    """A worker hung or died."""
+
+    call: Call | None
+    """None if no bot's code was running."""
+    round: int | None
+    hung: bool
+    how: str
+    traceback: str
+
+
+class WorkerProcess:
+    """A worker and its process group."""
+
+    def __init__(self, limits: Limits) -> None:
+        if os.name != "posix":
+            raise OldMaidError("Supervised workers need Linux or macOS. On Windows, use WSL.")
+        if _IN_WORKER in os.environ:
+            raise ConfigError(
+                "a bot's file starts a tournament when it is imported. "
+                'Put that code under `if __name__ == "__main__":`.'
+            )
+        self._timeout = limits.timeout
+        self._interval = min(0.05, max(0.002, limits.timeout / 20))
+        self._dump = _scratch_file()
+        ours, theirs = socket.socketpair()
+        lifeline, self._lifeline = os.pipe()
+        with _scratch_file() as shared, theirs:
+            shared.write(bytes(16))
+            self._watch = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
+            descriptors = (theirs.fileno(), lifeline, shared.fileno(), self._dump.fileno())
+            arguments = json.dumps([list(map(str, sys.path)), [*descriptors, limits.memory]])
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=descriptors,
+                env=worker_environment(),
+                start_new_session=True,
+            )
+        os.close(lifeline)
+        self._connection = Connection(ours.detach())
+
+    def send(self, message: object) -> None:
+        """Send a message. If the worker is dead, `receive` will say so."""
+        with suppress(ConnectionError):
+            self._connection.send(message)
+
+    def receive(self) -> object:
+        """The worker's next message, or `Lost`."""
+        seen, charged, cpu = None, 0.0, None
+        while not self._connection.poll(self._interval):
+            if self._process.poll() is not None and not self._connection.poll():
+                return self._died()
+            now = self._watch[CALL], self._watch[ROUND]
+            if now != seen:
+                seen, charged, cpu = now, 0.0, None
+                continue
+            charge, cpu = self._charge(cpu)
+            charged += charge
+            call = read_stamp(now[0])
+            allowed = self._timeout if call and not call.is_loading else LOADING_SECONDS
+            if charged > allowed:
+                return self._hung(call, now[1], allowed)
+        try:
+            return self._connection.recv()
+        except (EOFError, OSError):
+            return self._died()
+
+    def kill(self) -> None:
+        """End the worker and all that it started. Any thread may call this."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        """Kill the worker and let go of everything."""
+        self.kill()
+        self._process.wait()
+        self._connection.close()
+        self._dump.close()
+        os.close(self._lifeline)
+
+    def _charge(self, cpu_before: float | None) -> tuple[float, float | None]:
+        """The part of the last interval that was the bot's own, and the CPU time so far.
+
+        Intervals are counted, not clock time, so a suspended laptop costs nothing; nor does
+        waiting for a busy processor.
+        """
+        import psutil  # most runs never get here
+
+        try:
+            process = psutil.Process(self._process.pid)
+            status, cpu = process.status(), sum(process.cpu_times()[:2])
+        except psutil.Error:
+            return self._interval, None
+        if status == psutil.STATUS_RUNNING:
+            return cpu - (cpu if cpu_before is None else cpu_before), cpu
+        is_held = status in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+        return 0 if is_held else self._interval, cpu
+
+    def _hung(self, call: Call | None, round_: int, allowed: float) -> Lost:
+        self._process.send_signal(signal.SIGUSR1)  # it dumps its stack
+        time.sleep(0.05)
+        how = f"took more than {allowed:g} second{'' if allowed == 1 else 's'}"
+        return Lost(call, round_ or None, True, how, self._dumped_stack())
+
+    def _died(self) -> Lost:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=1)
+        self.kill()
+        status = self._process.wait()
+        if status >= 0:
+            how = f"ended the process with status {status}"
+        else:
+            how = f"killed the process ({signal.strsignal(-status)})"
+        call = read_stamp(self._watch[CALL])
+        return Lost(call, self._watch[ROUND] or None, False, how, self._dumped_stack())
+
+    def _dumped_stack(self) -> str:
+        dump = os.pread(self._dump.fileno(), 1 << 16, 0).decode(errors="replace")
+        frames = [
+            f'  File "{file}", line {line}, in {function}'
+            for file, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
+            if not is_our_file(file) and file != "<string>"
+        ]
+        return "\n".join(["Traceback (most recent call last):", *frames[19::-1]]) if frames else ""
+
+
+def worker_environment() -> dict[str, str]:
+    """The environment in which sets of strings keep their order, and NumPy keeps to one core."""
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return {**one_thread, **os.environ, "PYTHONHASHSEED": "0", _IN_WORKER: "1"}
+
+
+def _scratch_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):  # works on a full disk
+        return open(os.memfd_create("oldmaid"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
