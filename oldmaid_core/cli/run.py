@@ -1,0 +1,62 @@
+"""`oldmaid run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.cli.options import format_option, workers_option
+from oldmaid_core.cli.run_options import (
+    check_page,
+    html_option,
+    plan_from,
+    publish,
+    tournament_options,
+)
+
+
+@click.command("run")
+@tournament_options
+@workers_option
+@click.option(
+    "--cluster", metavar="ADDRESS", help="Play on a Dask cluster, or start a `local` one."
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Keep the results here. The same command then resumes, or extends, the run.",
+)
+@html_option
+@click.option("--strict", is_flag=True, help="Stop at the first fault.")
+@format_option()
+def command(
+    workers: str | None,
+    cluster: str | None,
+    out: Path | None,
+    html: Path | None,
+    strict: bool,
+    format_: str,
+    **tournament: Any,
+) -> None:
+    """Play a tournament and print the standings.
+
+    TOURNAMENT is a built-in name or a YAML file, and is `showcase` if left out. A variant or
+    bot files may stand in its place. Options override the file.
+    """
+    from oldmaid_core.tournament.api import run_plan
+
+    check_page(html, out)
+    plan = plan_from(**tournament)
+    with console.progress_bar() as progress:
+        result = run_plan(
+            plan,
+            workers=workers,
+            cluster=cluster,
+            out=out,
+            strict=strict,
+            detailed=html is not None,
+            progress=progress,
+        )
+    publish(result, format_, html)

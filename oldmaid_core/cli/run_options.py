@@ -1,0 +1,109 @@
+"""The options that say which tournament is meant, and the printing of its result."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.cli.options import F, complete, plugin_option, seed_option, set_option
+from oldmaid_core.game.errors import ConfigError
+
+if TYPE_CHECKING:
+    from oldmaid_core.tournament.plan import Plan
+    from oldmaid_core.tournament.results import TournamentResult
+
+against_option = click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    shell_complete=complete("strategy"),
+    help="A fixed opponent, which every entrant meets in place of the others. Repeatable.",
+)
+html_option = click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a self-contained page.",
+)
+rounds_option = click.option("--rounds", metavar="N", help="Rounds in a match.  [default: 50]")
+timeout_option = click.option(
+    "--timeout", metavar="SECONDS", help="For one decision.  [default: 2]"
+)
+memory_option = click.option("--memory", metavar="MB", help="For one worker.  [default: 1024]")
+
+_OPTIONS = (
+    click.argument(
+        "targets",
+        nargs=-1,
+        metavar="[TOURNAMENT]",
+        shell_complete=complete("tournament", "variant"),
+    ),
+    click.option(
+        "--variant",
+        "variants",
+        multiple=True,
+        metavar="VARIANT",
+        shell_complete=complete("variant"),
+        help="A name or a YAML file. Repeatable.",
+    ),
+    click.option(
+        "--bot",
+        "bots",
+        multiple=True,
+        metavar="BOT",
+        shell_complete=complete("strategy"),
+        help="A name, file, file.py:Class, glob or folder, then any :option=value. Repeatable.",
+    ),
+    against_option,
+    plugin_option,
+    set_option,
+    click.option("--table-size", metavar="N", help="Seats at a table.  [default: up to 4]"),
+    rounds_option,
+    click.option(
+        "--repetitions", metavar="N", help="More of them narrow the intervals.  [default: 30]"
+    ),
+    seed_option,
+    timeout_option,
+    memory_option,
+)
+
+
+def tournament_options(command: F) -> F:
+    """Add the arguments that `plan_from` takes."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def plan_from(targets: tuple[str, ...], **options: Any) -> "Plan":
+    """Load the tournament that was asked for."""
+    from oldmaid_core.tournament.plan import make_plan
+    from oldmaid_core.tournament.request import Request
+
+    return make_plan(Request(**options).with_targets(targets))
+
+
+def check_page(html: Path | None, results: Path | None = None) -> None:
+    """Refuse, before any play, a page that could not be written or that would destroy something."""
+    if html is None:
+        return
+    if not html.absolute().parent.is_dir():
+        raise ConfigError(f"--html: there is no folder {html.parent}.")
+    is_results = results is not None and html.resolve() == results.resolve()
+    if is_results or (html.is_file() and html.suffix.lower() not in (".html", ".htm")):
+        raise ConfigError(f"--html: that would overwrite {html}. Give a name that ends in .html.")
+
+
+def publish(result: "TournamentResult", format_: str, html: Path | None) -> None:
+    """Print the standings, and write the page if one was asked for."""
+    from oldmaid_core.report.standings import caveats, format_standings
+
+    try:
+        console.emit(format_standings(result, format_), as_file=format_ != "table")
+        for caveat in caveats(result) if format_ in ("json", "csv") else ():
+            console.tell(f"warning: {caveat}")
+    finally:  # a closed pipe must not cost the page
+        if html:
+            from oldmaid_core.report.html import tournament_page
+
+            console.save(html, tournament_page(result))
