@@ -50,7 +50,9 @@ class Rule(BaseModel):
 
 def hook_options(function: object) -> dict[str, Any] | None:
     """What `@hookimpl` was given, or None if `function` does not have it."""
-    options = getattr(function, f"{PROJECT}_impl", None)
+    if not inspect.isroutine(function):
+        return None  # asking pydantic's deferred validator for an attribute would build it
+    options = getattr(getattr(function, "__func__", function), f"{PROJECT}_impl", None)
     return options if isinstance(options, dict) else None
 
 
@@ -61,7 +63,7 @@ def stages_of(rule: type[Rule]) -> dict[str, bool]:
     members = {name: value for parent in inherited for name, value in vars(parent).items()}
     stages = {}
     for method, function in members.items():
-        options = hook_options(getattr(function, "__func__", function))
+        options = hook_options(function)
         if options is None and not method.startswith(f"{PROJECT}_"):
             continue
         if method in hook_names(PluginHooks):

@@ -22,7 +22,7 @@ from oldmaid_core.game.errors import (
 )
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, PluginHooks, hook_names
-from oldmaid_core.game.rule import Rule, hook_options, stage_of, stages_of
+from oldmaid_core.game.rule import Rule, hook_options, stage_of
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
 from oldmaid_core.loading.importer import classes_defined, run_source
@@ -70,7 +70,7 @@ class Plugin:
 
 @cache
 def installed_plugins() -> tuple[Plugin, ...]:
-    """Every plugin in the entry-point group. One that cannot be loaded is left out with a warning."""
+    """Every plugin in the entry-point group. One that fails is left out, with a warning."""
     plugins = []
     for entry in entry_points(group=PROJECT):
         origin = entry.dist.name if entry.dist else entry.name
@@ -105,9 +105,10 @@ def _examine(module: ModuleType, origin: str, source: Source | None) -> Plugin:
     except pluggy.PluginValidationError as error:
         raise PluginError(f"{origin}: {error}") from None
 
-    def ask(hook: str, **arguments: object) -> list[Any]:
+    def ask(hook: str) -> list[Any]:
         try:
-            return [item for answer in getattr(manager.hook, hook)(**arguments) for item in answer]
+            answers = getattr(manager.hook, hook)()
+            return [item for answer in answers for item in _one_or_many(answer)]
         except (Exception, SystemExit) as error:
             raise _failure(origin, hook, error) from error
 
@@ -121,7 +122,9 @@ def _examine(module: ModuleType, origin: str, source: Source | None) -> Plugin:
     if source:
         rules += [rule for rule in classes_defined(module, Rule) if not _is_base(rule)]
         strategies += classes_defined(module, Strategy)
-    found = _named(rules, strategies, ask("oldmaid_variants"), origin)
+    folder = Path(getattr(module, "__file__", None) or "").parent
+    variants = [folder / str(path) for path in ask("oldmaid_variants")]
+    found = _named(rules, strategies, variants, origin)
     offers = tuple(dict.fromkeys(Offer(*each, origin, source) for each in found))
     for broken in (offer.item for offer in offers if offer.kind == BROKEN_RULE):
         if source:
@@ -131,8 +134,12 @@ def _examine(module: ModuleType, origin: str, source: Source | None) -> Plugin:
     return Plugin(origin, offers, listener if listens else None, source)
 
 
+def _one_or_many(answer: Any) -> Any:
+    return [answer] if isinstance(answer, str | Path | type) else answer
+
+
 def _named(
-    rules: list[Any], strategies: list[Any], variants: list[Any], origin: str
+    rules: list[Any], strategies: list[Any], variants: list[Path], origin: str
 ) -> Iterator[tuple[str, str, Any]]:
     for hook, classes, base in (("rules", rules, Rule), ("strategies", strategies, Strategy)):
         for item in classes:
@@ -140,6 +147,8 @@ def _named(
                 raise PluginError(
                     f"{origin}: oldmaid_{hook} gave {item!r}, not a {base.__name__} class."
                 )
+            if not isinstance(vars(item).get("name", ""), str):
+                raise PluginError(f"{origin}: the name of class {item.__name__} must be text.")
     for rule in rules:
         try:
             yield stage_of(rule), rule.name, rule
@@ -148,20 +157,28 @@ def _named(
     for strategy in strategies:
         yield STRATEGY, vars(strategy).get("name") or strategy.__name__.lower(), strategy
     for path in variants:
-        yield VARIANT, Path(str(path)).stem, Path(str(path))
+        yield VARIANT, path.stem, path
 
 
 def _is_base(rule: type[Rule]) -> bool:
     """Whether a class in a file only holds what its subclasses share."""
-    return bool(rule.__subclasses__()) and not stages_of(rule)
+    return bool(rule.__subclasses__()) and not any(map(_has_hook, rule.__mro__))
+
+
+def _has_hook(class_: type) -> bool:
+    return any(hook_options(member) for member in vars(class_).values())
 
 
 def _check_hooks(module: ModuleType, origin: str) -> None:
     known = hook_names(PluginHooks)
     for name, value in vars(module).items():
         if isinstance(value, type) and not issubclass(value, Rule):
-            if any(map(hook_options, vars(value).values())):
-                raise PluginError(f"{origin}: class {name} has a hook, so it must subclass Rule.")
+            is_mixin = any(issubclass(child, Rule) for child in type.__subclasses__(value))
+            if _has_hook(value) and not is_mixin:
+                raise PluginError(
+                    f"{origin}: class {name} has a hook, so it must subclass Rule. "
+                    "A listener's oldmaid_event is a plain function, outside any class."
+                )
         elif callable(value) and (name.startswith(f"{PROJECT}_") or hook_options(value)):
             if name in HOOK_OF_STAGE.values():
                 stage = name.removeprefix(f"{PROJECT}_")

@@ -58,10 +58,9 @@ class Registry:
         """The one offer of that name. Raises ConfigError if there is none, or a clash."""
         found = self.matches(kind, name)
         if len(found) > 1:
-            origins = " and ".join(offer.origin for offer in found)
-            raise ConfigError(
-                f'the {_noun(kind)} "{name}" is defined by both {origins}. Rename one of them.'
-            )
+            origins = list(dict.fromkeys(offer.origin for offer in found))
+            where = f"by both {' and '.join(origins)}" if origins[1:] else f"twice in {origins[0]}"
+            raise ConfigError(f'the {_noun(kind)} "{name}" is defined {where}. Rename one of them.')
         if not found:
             for broken in self.matches(BROKEN_RULE, name):
                 raise broken.item
@@ -75,8 +74,8 @@ class Registry:
             if plugin.source and plugin.source not in self._used and not plugin.listener:
                 names = ", ".join(f"{offer.kind}: {offer.name}" for offer in plugin.offers)
                 warn(
-                    f"nothing in {plugin.origin} is used. A plugin file only makes names "
-                    f"available, for a variant or a list of bots to choose ({names or 'it has none'})."
+                    f"nothing in {plugin.origin} is used. A plugin file only makes names available,"
+                    f" for a variant or a list of bots to choose ({names or 'it has none'})."
                 )
 
     def _hint(self, kind: str, name: str) -> str:
@@ -87,7 +86,7 @@ class Registry:
                 return f"If it is in {path}, add `plugins: [{path}]` to the variant."
         if kind not in (VARIANT, STRATEGY):
             for other in (*STAGES, MODIFIER):
-                if self.matches(other, name) and not self.matches(kind, name):
+                if self.matches(other, name):
                     key = "modifiers" if other == MODIFIER else other
                     names = ", ".join(offer.name for offer in self.offers(kind)) or "none"
                     return f"It belongs under `{key}`. Here you can choose from: {names}."

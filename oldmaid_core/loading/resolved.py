@@ -1,7 +1,9 @@
 """A variant with nothing left to inherit, as plain data: to print, to store and to send."""
 
 import json
+from collections.abc import Set
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +29,12 @@ def settings_of(variant: Variant) -> dict[str, Any]:
 
 
 def _settings_of_rule(rule: Rule) -> dict[str, Any]:
-    return {"rule": rule.name, **rule.model_dump(mode="json", by_alias=True, warnings=False)}
+    dump = partial(rule.model_dump, by_alias=True, round_trip=True, warnings=False)
+    options = dump(mode="json")
+    for key, value in dump().items():
+        if isinstance(value, Set):  # whose order differs between processes
+            options[key].sort(key=str)
+    return {"rule": rule.name, **options}
 
 
 @dataclass(frozen=True)
