@@ -26,8 +26,8 @@ class FirstOut(Rule):
 
 
 class FinishingOrder(Rule):
-    """The first player out gets no points, the second one, and so on down to the loser. Players
-    who tie share the points of their places.
+    """The first player out gets no points, the second gets one, and so on down to the loser.
+    Players who tie share the points of their places.
     """
 
     name = "finishing_order"
