@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from oldmaid_core import load_variant
+from oldmaid_core import PluginError, load_variant
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.resolved import VariantSpec, settings_of
 
@@ -61,3 +61,26 @@ def test_a_variant_is_rebuilt_with_its_plugins_though_their_files_have_gone(fine
 
 def test_an_option_that_is_a_set_is_written_in_one_order(fined):
     assert settings_of(fined)["modifiers"][0]["ranks"] == ["2", "9", "A", "J", "K", "Q"]
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "Annotated[int, AfterValidator(lambda step: 2 * step)]",
+        "Annotated[int, Field(le=5), AfterValidator(lambda step: 2 * step)]",
+        "int = Field(0, exclude=True)",
+    ],
+)
+def test_a_rule_whose_options_would_change_on_the_way_to_a_worker_is_refused(write, option):
+    code = f"""
+        from typing import Annotated
+        from pydantic import AfterValidator, Field
+        from oldmaid_plugins.rules.go_out import EmptyHand
+
+        class Ours(EmptyHand):
+            step: {option}
+    """
+    settings = {"go_out.rule": "ours", "go_out.step": 3}
+    variant = load_variant("classic", settings=settings, plugins=[write("ours.py", code)])
+    with pytest.raises(PluginError, match='go_out rule "ours": its options must be the same'):
+        VariantSpec.of(variant)
