@@ -19,7 +19,8 @@ from oldmaid_core.game.notation import JOKER, RANKS, SUITS, read_card, read_rank
 class Card:
     """A playing card, a joker or a picture. Cards hash, and sort from 2 to A, then by suit.
 
-    A joker or a picture has no suit, and its name is its rank: `Card("Donkey")`.
+    A joker or a picture has no suit, and its name is its rank: `Card("Donkey")`. But
+    `Card("QS")` is the queen of spades; a picture of that name is `Card("QS", None)`.
     """
 
     __slots__ = ("_rank", "_suit", "code")
@@ -34,7 +35,7 @@ class Card:
     code: int
     """Identifies the card in every process. It is the hash and the sorting order."""
 
-    def __new__(cls, rank: str | int, suit: str | None = None) -> "Card":
+    def __new__(cls, rank: str | int, suit: str | None = "") -> "Card":
         face = _face(str(rank), suit)
         card = object.__new__(cls)
         for slot, value in zip(cls.__slots__, (*face, _code(*face)), strict=True):
@@ -106,7 +107,9 @@ class Rank(str):
 
 
 def _face(rank: str, suit: str | None) -> tuple[str, str | None]:
-    if suit is None:
+    if suit == "" and rank[:-1] in RANKS and rank[-1:] in SUITS:
+        return rank[:-1], rank[-1]
+    if not suit:
         return (JOKER if rank.upper() == JOKER else rank), None
     known_suit = read_suit(str(suit))
     if known_suit is None:

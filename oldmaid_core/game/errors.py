@@ -10,8 +10,13 @@ from pathlib import Path
 from typing import ClassVar
 
 import pluggy
+import pydantic
 
-_OUR_FOLDERS = (Path(__file__).parent.parent, Path(pluggy.__file__).parent)
+_OUR_FOLDERS = (
+    Path(__file__).parent.parent,
+    Path(pluggy.__file__).parent,
+    Path(pydantic.__file__).parent,
+)
 _LONGEST_TEXT = 2000
 
 

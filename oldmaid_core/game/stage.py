@@ -33,6 +33,14 @@ class StageError(ConfigError):
         self.problem = problem
 
 
+class _InListedOrder(pluggy.PluginManager):
+    """The variant says which modifier wraps which, so none can ask to go first or last."""
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        options = super().parse_hookimpl_opts(plugin, name)
+        return options and {**options, "tryfirst": False, "trylast": False}
+
+
 class Stage:
     """Asks a stage's hook, and names the rule when that goes wrong."""
 
@@ -75,7 +83,7 @@ class Stage:
         return PluginError(f"{self._titles()}: {self.hook} {problem}")
 
     def _bind(self) -> Callable[..., Any]:
-        manager = pluggy.PluginManager(PROJECT)
+        manager = _InListedOrder(PROJECT)
         manager.add_hookspecs(StageHooks)
         caller = getattr(manager.hook, self.hook)
         names = caller.spec.argnames

@@ -1,6 +1,6 @@
 """The base class of bots."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 from typing import ClassVar, SupportsIndex, TypeVar
@@ -47,8 +47,8 @@ class Strategy:
 S = TypeVar("S", bound=Strategy)
 
 
-def seated(strategy: type[S] | partial[S], seat: int, rng: Random, rules: PublicRules) -> S:
-    """An instance of a strategy, with its three attributes ready before `__init__` runs."""
+def seated(strategy: Callable[..., S], seat: int, rng: Random, rules: PublicRules) -> S:
+    """An instance of a class or a `partial` of one, whose three attributes precede `__init__`."""
     call = partial(strategy)
     kind: type[S] = call.func  # type: ignore[assignment]
     bot = object.__new__(kind)

@@ -81,3 +81,8 @@ def test_an_option_names_a_picture_or_a_joker_in_any_case():
 def test_a_card_or_rank_in_an_option_must_be_in_the_deck(rule, options, deck, message):
     with pytest.raises(ValueError, match=message):
         rule.model_validate(options, context={"deck": deck})
+
+
+def test_a_card_made_from_its_printed_form_is_that_card_and_not_a_picture():
+    assert (Card("QS"), Card("10H")) == cards("QS 10H")
+    assert copy.copy(Card("QS", None)).suit is None

@@ -255,3 +255,13 @@ def test_a_broken_tabulable_promise_is_caught():
         return backwards(self, table)
 
     assert "may not read table.hand_sizes" in failure(rule("pickup", by_size, tabulable=True))
+
+
+def test_a_modifier_cannot_ask_to_wrap_a_later_one():
+    class Double(Rule):
+        @hookimpl(wrapper=True, tryfirst=True)
+        def oldmaid_scoring(self):
+            return [2 * each for each in (yield)]
+
+    add_one = modifier("scoring", lambda points: [each + 1 for each in points])
+    assert story("QS | 2C 2D", Double(), add_one).points == (3, 1)

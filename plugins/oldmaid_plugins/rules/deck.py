@@ -83,7 +83,7 @@ class Pictures(Rule):
         names = self.pairs
         if isinstance(names, int):
             names = tuple(f"Picture {number}" for number in range(1, names + 1))
-        return [Card(name) for name in (*names, *names, *self.singles)]
+        return [Card(name, None) for name in (*names, *names, *self.singles)]
 
     def describe(self) -> str:
         pairs = counted(self.pairs if isinstance(self.pairs, int) else len(self.pairs), "pair")
