@@ -1,0 +1,57 @@
+"""`oldmaid odds`."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console, options
+
+
+@click.command("odds", short_help="Each position's chances of the maid under blind play.")
+@click.argument(
+    "variants",
+    nargs=-1,
+    required=True,
+    metavar="VARIANT...",
+    shell_complete=options.complete("variant"),
+)
+@click.option(
+    "--players",
+    metavar="N",
+    help="A number, or a range such as 2-6.  [default: the variant's range, up to 6]",
+)
+@options.set_option
+@options.plugin_option
+@click.option(
+    "--method",
+    type=click.Choice(("auto", "exact", "fast", "engine"), case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="Solve, sample quickly, or play real rounds. auto takes the first that applies.",
+)
+@click.option(
+    "--rounds",
+    metavar="N",
+    help="How many rounds to sample.  [default: 250,000, or 10,000 for engine]",
+)
+@options.seed_option
+@click.option(
+    "--fairest",
+    is_flag=True,
+    help="Search for a small change that evens the odds, and print it as a variant file.",
+)
+@options.format_option()
+def command(variants: tuple[str, ...], format_: str, **keywords: Any) -> None:
+    """Each position's chances of being left with the maid, and of going out first, when every
+    choice is made at random.
+
+    Name several variants, or repeat a key of --set, to compare them.
+    """
+    from oldmaid_core.odds.api import seat_odds
+    from oldmaid_core.report.odds import format_odds
+
+    with redirect_stdout(sys.stderr), console.progress_bar() as progress:  # a rule may print
+        result = seat_odds(variants, progress=progress, **keywords)
+    console.emit(format_odds(result, format_), as_file=format_ != "table" or keywords["fairest"])
