@@ -7,7 +7,7 @@ from oldmaid_core.game.cards import Card, Rank
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.notation import RANKS, read_card, read_rank
 from oldmaid_core.game.pack import MAX_CARDS
-from oldmaid_core.loading.limits import MAX_VALUES, TOO_MANY
+from oldmaid_core.loading.limits import MAX_VALUES, TOO_MANY, TOO_MANY_CARDS
 from oldmaid_core.loading.numerals import AmbiguousError, is_numeral, range_ends
 from oldmaid_core.loading.typed import Quoted, Wrapped, is_nothing, is_unquoted, shown
 
@@ -47,7 +47,7 @@ def spread(item: object, kind: object) -> list[object]:
 def check_length(length: int, kind: object) -> None:
     """Refuse a list that is too long to be worth reading."""
     if kind in (Card, Rank) and length > MAX_CARDS:
-        raise ConfigError(f"this list is past the limit of {MAX_CARDS:,} cards.")
+        raise ConfigError(TOO_MANY_CARDS)
     if length > MAX_VALUES:
         raise ConfigError(f"this list is {TOO_MANY}.")
 

@@ -28,6 +28,7 @@ _FLOW_TOKEN = re.compile(
 _GOOD_ESCAPES = re.compile(
     r'(?:[^\\]|\\(?:[0abtnvfre "/\\N_LP]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00[\da-fA-F]{6}))*+'
 )
+_OPENS_BRACKET = re.compile(r"(?:&\S++\s++)?[\[{]")
 _NEEDS_CARE = re.compile("[\"'#*@%`“„”«‘\uff0c]")
 _NOT_AN_ALIAS = re.compile(r"\*(?![\w-]+$)|[@%`]")
 _PROSE_KEYS = ("name", "description")
@@ -84,7 +85,7 @@ class Mended:
         if not head.isascii() or "\t" in head or "*" in lead:
             lead = re.sub(r"\s", " ", re.sub(r"\S", "-", lead).expandtabs(self._tab))
             head = lead + (f"{key}: " if key else "")
-        if re.match(r"(?:&\S++\s++)?[\[{]", value):
+        if _OPENS_BRACKET.match(value):
             self.lines[number] = head + self._flow(value)
             return None
         if not (key or lead.strip()):

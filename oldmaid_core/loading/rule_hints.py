@@ -23,7 +23,7 @@ def not_a_rule(name: Node, kind: str, registry: Registry) -> str | None:
     """The problem of a value that is no rule's name, unless the registry will put it better."""
     if problem := missing_space(name.value):
         return problem
-    if name.value is not None and (example := _as_an_option(name.raw, registry.offers(kind))):
+    if example := _as_an_option(name.raw, registry.offers(kind)):
         return f"{shown(name.value)} is not the name of a rule. Write `{example}`."
     if isinstance(name.value, str):
         return None
@@ -37,7 +37,8 @@ def not_an_option(typed: str, node: Node, offer: Offer, registry: Registry) -> s
     others = registry.offers(offer.kind)
     if owners := [each.name for each in others if find_word(typed, option_fields(each.item))]:
         example = _example(owners[0], {typed: node.value[typed].raw})
-        return f"{problem} It belongs to {' and '.join(owners)}: write `{example}`."
+        names = " and ".join(f'"{name}"' for name in owners)
+        return f"{problem} It belongs to {names}: write `{example}`."
     if named := registry.matches(offer.kind, typed):
         return f"{problem} It is a rule: write `rule: {named[0].name}`, with its options beside it."
     if stage := stage_with_option(typed, registry):
@@ -49,6 +50,8 @@ def not_an_option(typed: str, node: Node, offer: Offer, registry: Registry) -> s
 
 def _as_an_option(raw: object, offers: list[Offer]) -> str | None:
     """`QC` as `{rule: cards, cards: [QC]}`: the first option whose kind of value this is."""
+    if raw is None or len(repr(raw)) > _LONGEST_EXAMPLE:
+        return None
     for offer in offers:
         for key, name in option_fields(offer.item).items():
             annotation = offer.item.model_fields[name].annotation

@@ -3,10 +3,11 @@
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, own_traceback, summarise
 from oldmaid_core.game.hookspecs import PROJECT, STAGES
-from oldmaid_core.game.pack import ask_deck
+from oldmaid_core.game.pack import MAX_CARDS, ask_deck
 from oldmaid_core.game.rule import Rule, stages_of
 from oldmaid_core.game.stage import Stage, StageError
 from oldmaid_core.loading.layers import Layer
+from oldmaid_core.loading.limits import TOO_MANY_CARDS
 from oldmaid_core.loading.mistakes import BadValueError, Mistake
 from oldmaid_core.loading.nodes import Place, Problems
 from oldmaid_core.loading.registry import Registry
@@ -36,6 +37,7 @@ class RuleMaker:
         }
         before = len(self._problems)
         deck_choice = self._chooser.for_stage("deck", self._layers)
+        self._refuse_long_lists(deck_choice)
         rules = {"deck": self._rule(deck_choice, None)}
         is_sound = len(self._problems) == before
         deck = self._deck([rules["deck"], *wrappers.values()]) if is_sound else None
@@ -69,6 +71,13 @@ class RuleMaker:
         except StageError as error:
             self._problems.add(self.blame("deck"), str(error))
             return None
+
+    def _refuse_long_lists(self, deck: Choice | None) -> None:
+        """Making a hundred thousand cards, only to count them, would take seconds."""
+        for key, node in deck.options.items() if deck else ():
+            commas = node.value.count(",") if isinstance(node.value, str) else 0
+            if max(commas, len(node.value) if isinstance(node.value, list) else 0) > MAX_CARDS:
+                self._problems.stop(node.place, f"deck.{key}: {TOO_MANY_CARDS}")
 
     def _is_first_deck(self, choice: Choice | None) -> bool:
         first = self._chooser.for_stage("deck", self._layers[:1])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from oldmaid_core.loading.limits import TOO_DEEP
 from oldmaid_core.loading.mending import Mended
 from oldmaid_core.loading.nodes import Place, missing_space
 
@@ -16,15 +17,14 @@ _SLIPS = (
     (rf"{_KEY} *+=", "YAML has a colon where this has `=`. Write `key: value`."),
     (r"-[^\W\d]", "a space is missing after the dash."),
 )
+_ANY_SLIP = re.compile("|".join(f"({pattern})" for pattern, _ in _SLIPS))
 
 
 def slips(mended: Mended) -> Iterator[tuple[Place, str]]:
     """The lines of a file that cannot be read which show a well-known slip."""
     for number, line in enumerate(mended.lines):
-        if content := line.lstrip():
-            problem = _slip(content)
-            if problem:
-                yield mended.place(number, len(line) - len(content)), problem
+        if (content := line.lstrip()) and (problem := _slip(content)):
+            yield mended.place(number, len(line) - len(content)), problem
 
 
 def explain(error: yaml.MarkedYAMLError, mended: Mended) -> tuple[Place, str]:
@@ -35,6 +35,8 @@ def explain(error: yaml.MarkedYAMLError, mended: Mended) -> tuple[Place, str]:
     start = error.context_mark or mark
     here, opened = (mended.place(each.line, each.column) for each in (mark, start))
     line = mended.lines[min(mark.line, len(mended.lines) - 1)]
+    if "nesting" in problem:  # libyaml looks ahead, and may meet its own limit before ours
+        return here, TOO_DEEP
     if "escape" in problem or "hexdecimal" in problem:
         return here, "in double quotes a backslash starts an escape. Use / or single quotes."
     if "quoted scalar" in context:
@@ -66,6 +68,3 @@ def _slip(content: str) -> str | None:
     # `hider:habit=0.9` is a bot, which may have a line to itself inside brackets.
     is_key = ":" in content and not re.match(r"[^:]*+:[\w-]++=", content)
     return missing_space(content) if is_key else None
-
-
-_ANY_SLIP = re.compile("|".join(f"({pattern})" for pattern, _ in _SLIPS))
