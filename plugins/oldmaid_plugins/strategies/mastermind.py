@@ -1,19 +1,150 @@
 """The champion."""
 
-from oldmaid_core import Event
-from oldmaid_plugins.strategies.learner import Learner
-from oldmaid_plugins.strategies.tracker import Tracker
+from collections.abc import Iterable
+from typing import NamedTuple, SupportsIndex
+
+from oldmaid_core import Card, Drew, Event, RoundStarted, Strategy, View, WentOut
+from oldmaid_plugins.strategies.chance import best_index, mixed_around, one_of
+from oldmaid_plugins.strategies.forecast import Forecast
+from oldmaid_plugins.strategies.guesses import Situation
+from oldmaid_plugins.strategies.opponent import Opponent
+from oldmaid_plugins.strategies.trail import Trail
+
+FIRST_IMPRESSIONS = 25
+"""So many of an opponent's first picks are studied even with nothing at stake."""
+WORTH_A_THOUGHT = 0.25
+"""A fan with less chance of holding the maid is picked from blind."""
+FAINT = 0.02
+"""With less confidence than this, no predictor has been right enough to follow."""
+SAFE_RISK = 0.01
+"""Added to each target's chance of holding the maid, so that of safe hands the biggest wins."""
 
 
-class Mastermind(Learner, Tracker):
-    """Learns each opponent's habits, and follows the maid round the table."""
+class _Search(NamedTuple):
+    """A pick of ours, from a fan with this chance of holding the maid."""
+
+    situation: Situation
+    chance: float
+
+
+class Mastermind(Strategy):
+    """Trusts whichever of many predictors has been right lately, and plays blind if none has."""
 
     name = "mastermind"
 
     def __init__(self) -> None:
-        Learner.__init__(self)
-        Tracker.__init__(self)
+        rules = self.rules
+        self.opponents = [Opponent() for _ in range(rules.players)]
+        first, *others = suspects = sorted(set(filter(rules.could_be_maid, rules.deck)))
+        is_known = all(rules.pairs(first, other) for other in others)
+        self._maids = frozenset(suspects if is_known else ())
+        self._share_below = len([card for card in rules.deck if card < first]) / len(rules.deck)
+        self._sign = -1 if rules.maid_is_wanted else 1
+        self._trail = Trail(self.seat, rules.players, self._maids)
+        self._last_index = 0
+        self._search: _Search | None = None
+        self._offer: Situation | None = None
+        self._raised: int | None = None
+
+    def choose_target(self, view: View) -> int:
+        sign = self._sign if self._trail.maids.isdisjoint(view.hand) else 0
+        risks = [
+            (sign * self._trail.chance(seat) + SAFE_RISK) / view.hand_sizes[seat]
+            for seat in view.targets
+        ]
+        return view.targets[best_index(risks, self.rng, highest=False)]
+
+    def arrange(self, view: View) -> Iterable[Card]:
+        size = view.fan_size
+        if self.rules.fan == "bluffing":
+            # Chosen before the maid's place, it gives nothing away, yet can serve as a lure.
+            self._raised = one_of(range(size), self.rng)
+        maid = next(filter(self._trail.maids.__contains__, view.hand), None)
+        if maid is None or size == 1 or view.opponent is None:
+            return super().arrange(view)
+        drawer = self.opponents[view.opponent]
+        now = self._offer = drawer.picking(size, self._raised, last_index=self._last_index)
+        index = self._bet(drawer, drawer.reach, now, likeliest=not self.rules.maid_is_wanted)
+        return mixed_around(view.hand, maid, index, self.rng)
+
+    def raise_card(self, view: View) -> int | None:
+        return self._raised
+
+    def pick(self, view: View) -> SupportsIndex:
+        trail, seat = self._trail, view.opponent
+        if seat is None or view.fan_size == 1 or self.rules.fan == "shuffled":
+            return super().pick(view)
+        chance = trail.chance(seat) if trail.maids and trail.maids.isdisjoint(view.hand) else 0
+        if chance < WORTH_A_THOUGHT:
+            return super().pick(view)
+        offerer = self.opponents[seat]
+        now = offerer.arranging(
+            view.fan_size, view.raised, in_order=self._in_order(view), newer=trail.newer[seat]
+        )
+        self._search = _Search(now, chance)
+        return self._bet(offerer, offerer.hiding, now, likeliest=self.rules.maid_is_wanted)
 
     def observe(self, event: Event) -> None:
-        Learner.observe(self, event)
-        Tracker.observe(self, event)
+        if type(event) is Drew:
+            if not event.forced and self.rules.fan != "shuffled":
+                self._study(event)
+            if self.seat in self._trail.playing:
+                self._trail.follow(event)
+        elif type(event) is WentOut:
+            self._trail.went_out(event.seat)
+        elif type(event) is RoundStarted:
+            self._trail = Trail(self.seat, self.rules.players, self._maids)
+            for opponent in self.opponents:
+                opponent.draws.start_round()
+                opponent.offers.start_round()
+
+    def _in_order(self, view: View) -> int:
+        """Where the maid would be in the offerer's fan, if that were sorted."""
+        if len(self._trail.playing) > 2:
+            return int(self._share_below * view.fan_size)
+        maid = min(self._trail.maids)  # the rest of the fan are the twins of our own cards
+        return len([card for card in view.hand if card < maid])
+
+    def _bet(self, against: Opponent, on: Forecast, now: Situation, *, likeliest: bool) -> int:
+        leanings = on.leanings(now)
+        confidence = max(leanings) - min(leanings)
+        if confidence < FAINT:
+            return one_of(range(now.size), self.rng)
+        advice = best_index(leanings, self.rng, highest=likeliest)
+        return against.purse.bet(advice, confidence, now.size, self.rng)
+
+    def _study(self, draw: Drew) -> None:
+        drawer, offerer = self.opponents[draw.drawer], self.opponents[draw.offerer]
+        if draw.drawer == self.seat:
+            self._study_fan(offerer, draw)
+        elif draw.fan_size > 1:
+            self._study_pick(drawer, draw)
+        drawer.draws.add(draw)
+        offerer.offers.add(draw)
+        self._last_index = draw.index
+        self._offer = self._search = None
+
+    def _study_fan(self, offerer: Opponent, draw: Drew) -> None:
+        offerer.us.reached(draw.fan_size)[draw.index] += 1
+        if self._search is None:
+            return
+        now, chance = self._search
+        is_maid = draw.card in self._trail.maids
+        if is_maid:
+            offerer.hiding.confirm(now, draw.index)
+        else:
+            offerer.hiding.rule_out(now, draw.index, chance)
+        offerer.purse.settle(self._sign * (chance / now.size - is_maid))
+
+    def _study_pick(self, drawer: Opponent, draw: Drew) -> None:
+        if now := self._offer:
+            is_maid = draw.card in self._trail.maids
+            drawer.us.found(now.size)[draw.index] += is_maid
+            drawer.purse.settle(self._sign * (is_maid - 1 / now.size))
+        elif drawer.draws.in_match < FIRST_IMPRESSIONS or (
+            draw.offerer == self.seat and len(self._trail.playing) == 2
+        ):
+            now = drawer.picking(draw.fan_size, draw.raised, last_index=self._last_index)
+        else:
+            return
+        drawer.reach.confirm(now, draw.index)
