@@ -1,6 +1,6 @@
 """A round told card by card, from its events alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import takewhile
 
@@ -14,6 +14,7 @@ from oldmaid_core.game.events import (
     RoundStarted,
     WentOut,
 )
+from oldmaid_core.game.notation import JOKER
 from oldmaid_core.game.record import RoundRecord
 from oldmaid_core.report.text import plural, printable
 
@@ -89,11 +90,10 @@ class Narrator:
             return f"You {your_verb or verb.removesuffix('s')}"
         return f"{self.name(seat)} {verb}"
 
-    def cards(self, cards: Iterable[Card]) -> str:
-        """Some cards, side by side."""
-        # Pictures may have spaces in their names.
-        faces = [self.face(card) for card in cards]
-        return (", " if any(" " in face for face in faces) else " ").join(faces)
+    def cards(self, cards: Sequence[Card]) -> str:
+        """Some cards, side by side. Pictures get commas, since their names may have spaces."""
+        has_pictures = any(card.suit is None and card.rank != JOKER for card in cards)
+        return (", " if has_pictures else " ").join(map(self.face, cards))
 
     def _start(self, event: RoundStarted) -> list[str]:
         lines = [f"Round {event.round}"]

@@ -8,6 +8,7 @@ from oldmaid_core.loading.words import find_word
 from oldmaid_core.terminal.screen import WrongEntry
 
 _THE_REST = "*"
+ORDER_EXAMPLES = '"2 1" puts those two cards first, and "* 1" puts card 1 last'
 
 
 def read_index(entry: str, size: int, otherwise: str = "") -> int:
@@ -42,7 +43,7 @@ def read_order(entry: str, hand: Sequence[Card]) -> list[Card]:
         words = list(entry)
     if len(set(words)) < len(words):
         raise WrongEntry("Mention each card only once.")
-    help_ = ' for each card to move: "2 1" puts those two first, and "* 1" puts card 1 last'
+    help_ = f" for each card to move: {ORDER_EXAMPLES}"
     named = [read_index(word, len(hand), help_) for word in words if word != _THE_REST]
     rest = [index for index in range(len(hand)) if index not in named]
     gap = words.index(_THE_REST) if _THE_REST in words else len(named)

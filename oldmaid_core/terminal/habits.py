@@ -116,9 +116,10 @@ class Habits:
 
     def _sentence(self, habit: Habit) -> str:
         tally = self.tallies[habit]
+        by_chance = "less than 1" if tally.expected < 1 else f"about {tally.expected:,.0f}"
         return (
             f"You have a habit: you {habit.words}. You did so {plural(tally.times, 'time')} "
-            f"out of {tally.chances:,}, where chance would give about {tally.expected:,.0f}."
+            f"out of {tally.chances:,}, where chance would give {by_chance}."
         )
 
     def _note(self, habit: Habit, done: bool, chance: float) -> None:

@@ -47,6 +47,8 @@ class Look:
 
     def wrapped(self, line: str) -> str:
         """A line broken between words to fit. Colours take no room, so textwrap will not do."""
+        if _width(line) <= self.width:
+            return line
         return f"\n{_INDENT}".join(" ".join(row) for row in self._rows(line.split(" ")))
 
     def _fan(self, insides: Sequence[str], raised: int | None) -> list[str]:
@@ -76,5 +78,8 @@ class Look:
 
 def _width(text: str) -> int:
     """The columns that text takes up."""
-    letters = [letter for letter in click.unstyle(text) if not unicodedata.combining(letter)]
+    text = click.unstyle(text)
+    if text.isascii():
+        return len(text)
+    letters = [letter for letter in text if not unicodedata.combining(letter)]
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

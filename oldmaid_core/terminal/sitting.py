@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from functools import partial
+from typing import cast
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import BotError, Match, Player, Seeds, winners
@@ -16,6 +17,7 @@ from oldmaid_core.report.tables import as_table
 from oldmaid_core.report.text import plural, printable
 from oldmaid_core.report.wording import listed
 from oldmaid_core.running.in_process import seeded_match
+from oldmaid_core.terminal.entries import ORDER_EXAMPLES
 from oldmaid_core.terminal.habits import Habits
 from oldmaid_core.terminal.human import Human
 from oldmaid_core.terminal.screen import Left, Screen
@@ -47,7 +49,7 @@ class Sitting:
             face=screen.look.face,
             maid_is_wanted=variant.public_rules(len(bots) + 1).maid_is_wanted,
         )
-        human: partial[Strategy] = partial(Human, screen, self._narrator, self._habits)
+        human = cast(partial[Strategy], partial(Human, screen, self._narrator, self._habits))
         self._players = [Player("you", lambda: human), *bots]
         self._sheet: list[tuple[float, ...]] = []
 
@@ -56,7 +58,7 @@ class Sitting:
         try:
             self._play_match(rounds, secrets.randbelow(1_000_000) if seed is None else seed)
         except Left:
-            self._screen.say(f"You leave the table after {plural(len(self._sheet), 'round')}.")
+            self._screen.say("You leave the table.")
         self._screen.say(*self._habits.verdict())
 
     def _play_match(self, rounds: int, seed: int) -> None:
@@ -76,11 +78,13 @@ class Sitting:
         variant = self._variant
         title = f"Old Maid: {printable(variant.name)}, {plural(rounds, 'round')}, seed {seed}"
         others = listed(self._narrator.name(seat) for seat in range(1, len(self._players)))
+        arranges = variant.fan != "shuffled"
         return [
             self._screen.look.strong(title),
             *filter(None, [printable(" ".join(variant.description.split()))]),
             f"{printable(maid_sentence(variant))} The fewest points win.",
             f"Starting on your left: {others}. Play goes {variant.direction}.",
+            f"To order your fan, {ORDER_EXAMPLES}." if arranges else "Fans are mixed for you.",
             "Enter leaves any choice to chance, and q leaves the table.",
         ]
 
