@@ -65,8 +65,10 @@ def _telling_opening(variant: Variant, players: int) -> RoundRecord:
 def _holdings(opening: RoundRecord, names: Sequence[str]) -> str:
     before = before_drawing(opening)
     laid = {event.seat: 2 * event.pairs for event in before.of(Discarded)}
-    first, *others = [(names[e.seat], e.size - laid.get(e.seat, 0)) for e in before.of(Dealt)]
-    hands = [f"{first[0]} has {plural(first[1], 'card')}", *(f"{who} {n}" for who, n in others)]
+    hands = (
+        f"{names[dealt.seat]} has {plural(dealt.size - laid.get(dealt.seat, 0), 'card')}"
+        for dealt in before.of(Dealt)
+    )
     return f"Once the pairs are down, {listed(hands)}."
 
 

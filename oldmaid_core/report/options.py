@@ -27,7 +27,6 @@ _TYPES: dict[object, str] = {
     Path: "path",
     type(None): "null",
     Any: "anything",
-    inspect.Parameter.empty: "anything",
 }
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
@@ -37,6 +36,7 @@ class Option(NamedTuple):
 
     name: str
     takes: str
+    """Empty if the option has no annotation."""
     default: str | None
     """None if the option is required."""
     meaning: str
@@ -50,7 +50,7 @@ def rule_options(rule: type[Rule]) -> list[Option]:
 def strategy_options(strategy: type[Strategy]) -> list[Option]:
     """The keyword arguments of a strategy's `__init__`."""
     hints = {}
-    with suppress(NameError):  # imported only for type checkers
+    with suppress(Exception):  # an annotation may be any text, or be only for type checkers
         hints = typing.get_type_hints(strategy.__init__, include_extras=True)
     options = []
     for each in list(inspect.signature(strategy.__init__).parameters.values())[1:]:
@@ -62,11 +62,16 @@ def strategy_options(strategy: type[Strategy]) -> list[Option]:
 
 
 def _option(name: str, field: FieldInfo) -> Option:
-    default = None
-    if not field.is_required():
-        default = _as_typed(field.get_default(call_default_factory=True, validated_data={}))
-    takes = _bounded(_type_words(field.annotation), field.metadata)
-    return Option(name, takes, default, field.description or "")
+    default = None if field.is_required() else _default(field)
+    takes = "" if field.annotation is Any else _type_words(field.annotation)
+    return Option(name, _bounded(takes, field.metadata), default, field.description or "")
+
+
+def _default(field: FieldInfo) -> str:
+    try:
+        return _as_typed(field.get_default(call_default_factory=True))
+    except ValueError:
+        return "worked out from the other options"
 
 
 def _type_words(annotation: Any) -> str:
@@ -80,7 +85,8 @@ def _type_words(annotation: Any) -> str:
         return listed(map(_as_typed, inner or annotation), "or")
     if isinstance(origin, type) and issubclass(origin, Iterable) and inner[1:] in ((), (...,)):
         return f"[{_type_words(inner[0] if inner else Any)}, ...]"
-    return _TYPES.get(annotation) or getattr(annotation, "__name__", str(annotation))
+    known = _TYPES.get(annotation) if isinstance(annotation, type) else None
+    return known or str(getattr(annotation, "__name__", annotation))
 
 
 def _bounded(words: str, constraints: Iterable[object]) -> str:
@@ -98,4 +104,4 @@ def _as_typed(value: object) -> str:
         return f"[{', '.join(map(_as_typed, value))}]"
     if isinstance(value, Enum):
         return _as_typed(value.value)
-    return json.dumps(value) if value in (None, "") or isinstance(value, bool) else str(value)
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value) or '""'

@@ -32,7 +32,7 @@ def _option_lines(option: Option, width: int | None) -> list[str]:
     meaning = f": {option.meaning}" if option.meaning else ""
     return [
         filled(f"{option.name}{meaning}", width, " " * 4),
-        filled(f"{option.takes}; {default}", width, " " * 6),
+        filled(f"{option.takes}; {default}" if option.takes else default, width, " " * 6),
     ]
 
 

@@ -1,0 +1,151 @@
+import re
+
+import pytest
+
+from oldmaid_core import PluginError, load_variant
+from oldmaid_core.report.rule_sheet import maid_sentence, rule_sheet
+
+HOUSE = '''
+    from oldmaid_core import Pickup, Rule, hookimpl
+
+    class Biggest(Rule):
+        """Whoever has the most cards draws from whoever has the fewest"""
+
+        @hookimpl
+        def oldmaid_pickup(self, table):
+            holding = [at for at in range(table.players) if table.holding[at]]
+            holding.sort(key=table.hand_sizes.__getitem__)
+            return Pickup(holding[-1], [holding[0]])
+
+    class Loud(Rule):
+        words: str = "shout"
+
+        @hookimpl(wrapper=True)
+        def oldmaid_deal(self):
+            return (yield)
+
+        @hookimpl(wrapper=True)
+        def oldmaid_scoring(self):
+            return (yield)
+
+        def describe(self):
+            return WORDS[self.words]
+
+    WORDS = {"shout": "Shout as you play.", "nothing": None}
+
+    @hookimpl
+    def oldmaid_event(event):
+        raise AssertionError("an example is not a game")
+'''
+
+
+@pytest.fixture
+def house(write):
+    write("house.py", HOUSE)
+    return lambda text: load_variant(write("ours.yaml", f"plugins: [house.py]\n{text}"))
+
+
+def sheet(name, **settings):
+    return rule_sheet(load_variant(name, settings=settings))
+
+
+def test_the_sheet_is_prose_from_every_rule():
+    variant = load_variant("classic")
+    text = rule_sheet(variant)
+    assert "Take one queen out without showing it. Everyone turns up a card" in text
+    assert all(rule.describe() in text for rule in variant.rules.values())
+
+
+@pytest.mark.parametrize(
+    ("settings", "next_player", "offerer"),
+    [
+        ({}, "left", "right"),
+        ({"direction": "anticlockwise"}, "right", "left"),
+        ({"pickup": "draw_onward"}, "left", "left"),
+        ({"pickup": "draw_onward", "pickup.take_from": "previous"}, "left", "right"),
+        ({"pickup": "draw_onward", "direction": "anticlockwise"}, "right", "right"),
+    ],
+)
+def test_it_says_who_is_on_whose_left(settings, next_player, offerer):
+    text = sheet("classic", **settings)
+    assert f"the one after you, is on your {next_player}" in text
+    draws = re.findall(r"(\w+) draws from (\w+), who is on \1's (\w+)", text)
+    left_of = {"North": "East", "East": "South", "South": "West", "West": "North"}
+    assert len(draws) == 3
+    for drawer, other, side in draws:
+        assert side == offerer
+        assert left_of[drawer] == other if side == "left" else left_of[other] == drawer
+
+
+def test_the_example_shows_a_pair_that_the_rules_allow_and_a_miss():
+    text = sheet("pouilleux")
+    pairs = re.findall(r"gets the (\w+) of (\w+)\. It pairs with the (\w+) of (\w+)", text)
+    assert pairs
+    assert "pairs with nothing" in text
+    for rank, suit, other_rank, other_suit in pairs:
+        assert rank == other_rank
+        assert {suit, other_suit} in ({"clubs", "spades"}, {"hearts", "diamonds"})
+
+
+@pytest.mark.parametrize(
+    ("fan", "words"),
+    [
+        ("arranged", "any order they like."),
+        ("shuffled", "must first mix"),
+        ("bluffing", "push one"),
+    ],
+)
+def test_it_says_what_the_fan_setting_means(fan, words):
+    assert words in sheet("classic", fan=fan)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("classic", "the queen that is left without a partner."),
+        ("akulina", "is the queen of spades."),
+        ("babanuki", "is the joker."),
+        ("donkey", "is the Donkey card."),
+        ("jijinuki", "may be any card."),
+    ],
+)
+def test_it_names_the_maid(name, words):
+    assert maid_sentence(load_variant(name)).endswith(words)
+
+
+def test_nobody_loses_by_a_maid_that_is_wanted():
+    assert "has the maid loses" in sheet("classic")
+    assert "has the maid loses" not in sheet("reverse")
+
+
+def test_the_example_suits_the_table_and_the_pack():
+    assert "North and East sit" in sheet("classic", players="2")
+    assert "Player 5 and Player 6 sit" in sheet("classic", players="6-8")
+    assert "already over" in sheet("donkey", **{"deck.pairs": "0"})
+
+
+def test_other_peoples_rules_speak_once_and_no_listener_hears_the_example(house):
+    text = rule_sheet(house("pickup: biggest\nmodifiers: [loud]"))
+    assert "Whoever has the most cards draws from whoever has the fewest. " in text
+    assert text.count("Shout as you play.") == 1
+
+
+def test_the_example_is_played_by_the_variants_own_hooks(house):
+    example = rule_sheet(house("pickup: biggest")).partition("pairs are down, ")[2]
+    holdings, _, play = example.partition(". ")
+    sizes = {name: int(size) for name, size in re.findall(r"(\w+) has (\d+)", holdings)}
+    drawer, offerer = re.search(r"(\w+) draws from (\w+)", play).groups()
+    assert (sizes[drawer], sizes[offerer]) == (max(sizes.values()), min(sizes.values()))
+
+
+@pytest.mark.parametrize(("words", "problem"), [("x", "raised KeyError"), ("nothing", "gave None")])
+def test_a_description_that_fails_names_its_rule(house, words, problem):
+    with pytest.raises(PluginError, match=f'modifier "loud": describe {problem}'):
+        rule_sheet(house(f"modifiers: [{{rule: loud, words: {words}}}]"))
+
+
+def test_lines_are_broken_only_to_fit_a_width():
+    variant = load_variant("donkey")
+    narrow = rule_sheet(variant, 40)
+    assert max(map(len, narrow.splitlines())) <= 40
+    assert narrow.split() == rule_sheet(variant).split()
