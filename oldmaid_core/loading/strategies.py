@@ -10,6 +10,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from oldmaid_core.game.errors import ConfigError, suggestion
+from oldmaid_core.game.hookspecs import PROJECT, hookimpl
+from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots import Bot
 from oldmaid_core.loading.importer import classes_defined, run_source
@@ -32,6 +34,8 @@ class Contents:
     problems: tuple[str, ...] = ()
     """Why it cannot play as it was typed."""
     warnings: tuple[str, ...] = ()
+    is_plugin: bool = False
+    """Its file has rules or hooks."""
 
 
 def load_strategy(bot: Bot) -> partial[Strategy]:
@@ -43,8 +47,9 @@ def load_strategy(bot: Bot) -> partial[Strategy]:
 def look_into(bot: Bot) -> Contents:
     """Run the file of an entry, and see which strategies it has and whether its options fit."""
     defined, module = _defined(bot)
+    is_plugin = module is not None and _is_plugin(module)
     if not defined:
-        return Contents(())
+        return Contents((), is_plugin=is_plugin)
     classes, problems = [], []
     try:
         classes = _chosen(bot, defined)
@@ -55,7 +60,7 @@ def look_into(bot: Bot) -> Contents:
     warnings = [warning for strategy in classes for warning in misspelt_methods(strategy)]
     warnings += _stray_methods(module) if module else []
     names = tuple(strategy.__name__ for strategy in classes)
-    return Contents(names, len(defined) > 1, tuple(problems), tuple(warnings))
+    return Contents(names, len(defined) > 1, tuple(problems), tuple(warnings), is_plugin)
 
 
 def read_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
@@ -118,6 +123,13 @@ def _defined(bot: Bot) -> tuple[list[type[Strategy]], ModuleType | None]:
     # A plugin file may offer a class that it imports.
     imported = getattr(module, bot.class_name or "", None) if bot.installed else None
     return [imported] if imported else defined, module
+
+
+def _is_plugin(module: ModuleType) -> bool:
+    return bool(classes_defined(module, Rule)) or any(
+        value is hookimpl or (name.startswith(f"{PROJECT}_") and inspect.isfunction(value))
+        for name, value in vars(module).items()
+    )
 
 
 def _chosen(bot: Bot, defined: list[type[Strategy]]) -> list[type[Strategy]]:

@@ -18,7 +18,7 @@ from oldmaid_core.loading.resolved import VariantSpec
 from oldmaid_core.loading.strategies import Contents, look_into
 from oldmaid_core.running.global_chance import GlobalChance
 from oldmaid_core.running.in_process import player_of, seeded_match
-from oldmaid_core.running.jobs import Failure, Job, LookJob, MatchJob, Score
+from oldmaid_core.running.jobs import CallJob, Failure, Job, LookJob, MatchJob, Returned, Score
 from oldmaid_core.running.streams import Streams
 from oldmaid_core.running.tally import Tally
 
@@ -42,7 +42,7 @@ class Fatal:
     message: str
 
 
-Answer = Score | Contents | Failure | Fatal
+Answer = Score | Contents | Returned | Failure | Fatal
 
 _variant = lru_cache(maxsize=2)(VariantSpec.build)
 
@@ -67,7 +67,7 @@ class Executor:
         try:
             _cap_memory(self._memory * MEGABYTE)
             try:
-                answer = self._look(job) if isinstance(job, LookJob) else self._play(job, close)
+                answer = self._answer(job, close)
             finally:
                 _cap_memory(resource.RLIM_INFINITY)
                 sys.setrecursionlimit(self._recursion_limit)
@@ -76,6 +76,11 @@ class Executor:
             if isinstance(error.__cause__ or error, MemoryError | RecursionError):
                 return Doubtful(answer)
         return answer if self._is_at_home() else Doubtful(answer)
+
+    def _answer(self, job: Job, close: "CloseWatch | None") -> Answer:
+        if isinstance(job, CallJob):
+            return Returned(job.function())
+        return self._look(job) if isinstance(job, LookJob) else self._play(job, close)
 
     def _look(self, job: LookJob) -> Contents:
         call = Call(0, "loading")

@@ -1,8 +1,9 @@
 """The plain data that goes to a worker, and that comes back."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import Seeds
@@ -54,7 +55,21 @@ class MatchJob:
     """Time each decision."""
 
 
-Job = LookJob | MatchJob
+@dataclass(frozen=True)
+class CallJob:
+    """Call a function of ours that runs a plugin's code, and answer with what it `Returned`."""
+
+    function: Callable[[], object]
+
+
+Job = LookJob | MatchJob | CallJob
+
+
+@dataclass(frozen=True)
+class Returned:
+    """The result of a `CallJob`."""
+
+    value: Any
 
 
 class Timing(NamedTuple):
@@ -108,7 +123,7 @@ class Printed:
 class Done:
     """All that came of a job."""
 
-    answer: Score | Contents | None
+    answer: Score | Contents | Returned | None
     """None if a failure ended it."""
     failures: tuple[Failure, ...] = ()
     """In order. Under `recover`, each of these seats had a stand-in."""
