@@ -5,6 +5,7 @@ Only `Random.random()` is promised to be stable, so everything here is built on 
 
 import hashlib
 from collections.abc import Iterable
+from math import floor
 from random import Random
 from typing import TypeVar
 
@@ -13,17 +14,18 @@ T = TypeVar("T")
 
 def shuffle(cards: Iterable[T], rng: Random) -> list[T]:
     """Mix the cards and return them. A list is mixed in place; anything else is copied first."""
-    mixed = cards if isinstance(cards, list) else list(cards)
-    random = rng.random
-    for last in range(len(mixed) - 1, 0, -1):
-        other = int(random() * (last + 1))
-        mixed[last], mixed[other] = mixed[other], mixed[last]
+    mixed = cards if type(cards) is list else [*cards]
+    left = len(mixed)
+    while left > 1:
+        chosen = floor(rng.random() * left)
+        left -= 1
+        mixed[left], mixed[chosen] = mixed[chosen], mixed[left]
     return mixed
 
 
 def below(limit: int, rng: Random) -> int:
     """A uniform whole number from 0 to `limit - 1`."""
-    return int(rng.random() * limit)
+    return floor(rng.random() * limit)
 
 
 def derive_seed(*place: int | str) -> int:

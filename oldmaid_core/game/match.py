@@ -6,27 +6,23 @@ from math import isclose
 from operator import add
 from typing import Any, Literal, NamedTuple
 
+from oldmaid_core.game.answers import IllegalAnswer
 from oldmaid_core.game.chance import derive_seed, stream
 from oldmaid_core.game.errors import PluginError, own_traceback, summarise
 from oldmaid_core.game.events import Event, RoundEnded, RoundStarted
-from oldmaid_core.game.round import IllegalAnswer, Round
+from oldmaid_core.game.round import Round
 from oldmaid_core.game.strategy import Strategy, seated
 from oldmaid_core.game.values import Outcome
 from oldmaid_core.game.variant import Listener, Variant
-from oldmaid_core.game.view import View
 from oldmaid_core.game.watch import (
     CALL,
-    CALL_STEP,
-    METHOD_CODE,
     NOBODY,
     ROUND,
-    SEAT_STEP,
+    STAMPS,
     Call,
     Watch,
     read_stamp,
 )
-
-_new_tuple = tuple.__new__
 
 
 class Seeds(NamedTuple):
@@ -99,12 +95,12 @@ class Match:
         self._listeners = (*listeners, *variant.listeners)
         self._watch = [NOBODY, 0] if watch is None else watch
         self._blamed = blamed
-        self._calls = 0
         # Separate streams, so that how a round is played cannot change the next one's cards.
         self._deal_rng = stream(seeds.cards, "deal")
         self._dealer_rng = stream(seeds.cards, "dealer")
         self._scoring_rng = stream(seeds.cards, "scoring")
         self._table_rng = stream(seeds.play, "table")
+        self._turns = [variant.turns(dealer, len(players)) for dealer in range(len(players))]
         self._previous: RoundResult | None = None
 
         self.rounds_played = self._watch[ROUND] = 0
@@ -118,62 +114,58 @@ class Match:
 
     def play_round(self) -> RoundResult:
         """Choose a dealer, deal, play the round out and score it."""
-        variant, referee, previous = self._variant, self._referee, self._previous
+        referee, previous = self._referee, self._previous
         number = self._watch[ROUND] = self.rounds_played + 1
         events: list[Event] | None = [] if self._listeners or self._observers else None
 
         choice = referee.dealer(previous.outcome if previous else None, self._dealer_rng)
-        seat_at = variant.seats_from(previous.dealer if previous else 0, len(self.bots))
+        seat_at = self._turns[previous.dealer if previous else 0].seat_at
         dealer = seat_at[choice.position]
         if events is not None:
-            turned = tuple((seat_at[position], card) for position, card in choice.turned)
+            turned = tuple([(seat_at[position], card) for position, card in choice.turned])
             events.append(RoundStarted(round=number, dealer=dealer, turned=turned))
-        cards, removed = variant.pack.shuffled(self._deal_rng)
+        turns = self._turns[dealer]
+        cards, removed = self._variant.pack.shuffled(self._deal_rng)
         hands = referee.deal(cards, self._deal_rng)
-        round_ = Round(variant, dealer, hands, self._table_rng, events)
+        round_ = Round(self._variant, turns, hands, self._table_rng, events)
         try:
-            self._play_out(round_, number, dealer, events)
-            outcome = round_.outcome()
-            by_seat = sorted(zip(round_.seat_at, referee.scoring(outcome, self._scoring_rng)))  # noqa: B905
-            points = tuple([value for _, value in by_seat])
-            loser = round_.seat_at[outcome.loser]
+            self._ask_bots(round_, number, events)
+            outcome = round_.outcome
+            loser = turns.seat_at[outcome.loser]
+            points = turns.by_seat(referee.scoring(outcome, self._scoring_rng))
             if events is not None:
                 ended = RoundEnded(loser=loser, maid=outcome.maid, removed=removed, points=points)
                 self._announce([*events, ended])
         except self._blamed as error:
-            self._blame(error, round_)
+            self._blame(error)
             raise
         self.rounds_played = number
         self.points = tuple(map(add, self.points, points))
         self._previous = RoundResult(dealer, loser, points, round_.draws, outcome)
         return self._previous
 
-    def _play_out(
-        self, round_: Round, number: int, dealer: int, events: list[Event] | None
-    ) -> None:
-        bots, watch, scores = self.bots, self._watch, self.points
-        hands, sizes, discards = round_.hands, round_.hand_sizes, round_.discards
-        while question := round_.waiting:
-            if events:
-                self._announce(events)
-            seat = round_.asked
-            if question == "choose_target":
-                opponent, fan_size = None, 0
-            else:
-                opponent = round_.offerer if seat == round_.drawer else round_.drawer
-                fan_size = sizes[round_.offerer]
-            # The fields of View, in order. Its own constructor would take twice as long.
-            view = _new_tuple(View, (
-                seat, tuple(hands[seat].values()), tuple(sizes), scores, dealer, number,
-                opponent, fan_size, round_.raised, round_.targets, discards[seat],
-            ))  # fmt: skip
-            self._calls += CALL_STEP
-            watch[CALL] = self._calls + seat * SEAT_STEP + METHOD_CODE[question]
-            answer = getattr(bots[seat], question)(view)
-            if question == "arrange" and type(answer) is not list and hasattr(answer, "__iter__"):
-                answer = list(answer)  # a generator is the bot's code, and runs in its time
-            watch[CALL] = NOBODY
-            getattr(round_, question)(answer)
+    def _ask_bots(self, round_: Round, number: int, events: list[Event] | None) -> None:
+        bots, watch = self.bots, self._watch
+        picking, arranging = STAMPS["pick"], STAMPS["arrange"]
+        try:
+            for question, seat, view in round_.play(number, self.points):
+                if events:
+                    self._announce(events)
+                if question == "pick":
+                    watch[CALL] = picking[seat]
+                    round_.answer = bots[seat].pick(view)
+                elif question == "arrange":
+                    watch[CALL] = arranging[seat]
+                    round_.answer = fan = bots[seat].arrange(view)
+                    if type(fan) is not list and hasattr(fan, "__iter__"):
+                        round_.answer = list(fan)  # a generator is the bot's code, and its time
+                else:
+                    watch[CALL] = STAMPS[question][seat]
+                    round_.answer = getattr(bots[seat], question)(view)
+                watch[CALL] = NOBODY
+        except IllegalAnswer:
+            watch[CALL] = STAMPS[question][seat]
+            raise
 
     def _announce(self, events: list[Event]) -> None:
         watch = self._watch
@@ -182,8 +174,7 @@ class Match:
                 listener(event)
             for seat, bot, stamp in self._observers:
                 seen = event.seen_by(seat)
-                self._calls += CALL_STEP
-                watch[CALL] = self._calls + stamp
+                watch[CALL] = stamp
                 bot.observe(seen)
                 watch[CALL] = NOBODY
         events.clear()
@@ -201,12 +192,10 @@ class Match:
             raise
         return bot
 
-    def _blame(self, error: BaseException, round_: Round | None = None) -> None:
+    def _blame(self, error: BaseException) -> None:
         """Raise a BotError if `error` is a bot's doing."""
         call = read_stamp(self._watch[CALL])
         self._watch[CALL] = NOBODY
-        if call is None and isinstance(error, IllegalAnswer) and round_ and round_.waiting:
-            call = Call(round_.asked, round_.waiting)
         if call is not None:
             raise BotError(self._names[call.seat], call, self._watch[ROUND], error) from error
 

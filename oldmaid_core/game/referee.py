@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
 from numbers import Integral, Real
 from random import Random
 from typing import Any
@@ -60,8 +59,9 @@ class Referee:
         hands = list(map(stage.listed, stage.listed(stage.ask(list(cards), self.players, rng))))
         if len(hands) != self.players:
             raise stage.illegal(f"dealt {len(hands)} hands to {self.players} players.")
-        if sorted(map(id, chain(*hands))) != sorted(map(id, cards)):
-            raise stage.illegal(f"{describe_difference(cards, list(chain(*hands)))}.")
+        dealt = sum(hands, ())
+        if not _are_the_same(dealt, cards):
+            raise stage.illegal(f"{describe_difference(cards, dealt)}.")
         return hands
 
     def pickup(self, table: Table) -> Pickup:
@@ -112,6 +112,13 @@ class Referee:
         *last, position = rest
         table = _PromisedTable(self.players, playing, holding, (), (), LastDraw(*last))
         return self.go_out(table, position)
+
+
+def _are_the_same(dealt: Sequence[object], cards: Sequence[Card]) -> bool:
+    distinct = set(map(id, cards))
+    if len(distinct) == len(cards) == len(dealt):  # as usual; and sets are quicker than sorting
+        return distinct == set(map(id, dealt))
+    return sorted(map(id, dealt)) == sorted(map(id, cards))
 
 
 def describe_difference(given: Sequence[Card], returned: Sequence[object]) -> str:

@@ -1,23 +1,17 @@
-"""One round, from the dealt hands to the loser, as a state machine.
+"""One round, from the dealt hands to the loser, as a state machine that knows nothing of bots."""
 
-A round knows nothing of bots. `waiting` names the answer that it needs and `asked` the seat
-that owes it; the method of that name takes the answer. It speaks in seats, and turns them
-into positions for the rules.
-"""
-
-import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, Literal
 
+from oldmaid_core.game.answers import read_index, read_target, wrong_fan
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below, shuffle
-from oldmaid_core.game.errors import quoted
 from oldmaid_core.game.events import Dealt, Discarded, Drew, Event, WentOut
-from oldmaid_core.game.pack import UNPAIRABLE
-from oldmaid_core.game.referee import describe_difference
-from oldmaid_core.game.values import LastDraw, Outcome, Table
+from oldmaid_core.game.turns import Turns
+from oldmaid_core.game.values import Outcome
 from oldmaid_core.game.variant import Variant
+from oldmaid_core.game.view import View
 
 Question = Literal["choose_target", "arrange", "raise_card", "pick"]
 
@@ -26,262 +20,191 @@ STALL_DRAWS = 20
 HOPELESS_DRAWS = 2000
 """Times the players: after this many, the pickup rule can never end the round."""
 
-
-class IllegalAnswer(Exception):
-    """The answer to a round's question breaks the rules. The round is as it was."""
+# Given View and its fields in order, this takes half the time of View's own constructor.
+_make = tuple.__new__
 
 
 class Round:
-    """The state of play. If `events` is a list, all that happens is appended to it."""
+    """The cards on the table, by seat. If `events` is a list, all that happens is added to it."""
+
+    answer: Any
+    """Whoever runs `play` puts the answer to each question here."""
+    outcome: Outcome
+    draws: int
+    """With `outcome`, set when `play` ends."""
 
     def __init__(
         self,
         variant: Variant,
-        dealer: int,
+        turns: Turns,
         dealt: Sequence[tuple[Card, ...]],
         rng: Random,
         events: list[Event] | None = None,
     ) -> None:
         """`dealt` is by position. `rng` mixes `shuffled` fans and makes forced draws."""
-        players = len(dealt)
-        self.seat_at = variant.seats_from(dealer, players)
-        self._position_of = [self.seat_at.index(seat) for seat in range(players)]
-        self._referee = variant.referee(players)
-        self._kind_of = variant.pack.kind_of
-        self._face_up = variant.pack.face_up
-        self._fan_style = variant.fan
+        self._variant = variant
+        self._turns = turns
+        self._seat_at = turns.seat_at
         self._rng = rng
         self._events = events
-
         # A hand holds no pair, so it is a dict by kind, in the order in which the cards lie.
-        self.hands: list[dict[int, Card]] = [{} for _ in dealt]
-        self.discards: list[tuple[Card, ...]] = [()] * players
-        """By seat: the discards that it has seen."""
-        self.draws = 0
-        self._pairs = [0] * players
+        self._hands: list[dict[int, Card]] = [{} for _ in dealt]
+        self._seen_discards: list[tuple[Card, ...]] = [()] * len(dealt)
+        self._pairs = [0] * len(dealt)
         self._places: dict[int, float] = {}
-        self._dry_draws = 0
-        self._stall = STALL_DRAWS * players
-
-        self.waiting: Question | None = None
-        self.asked = self.drawer = self.offerer = dealer
-        self.targets: tuple[int, ...] = ()
-        self.fan: Sequence[Card] = ()
-        self.raised: int | None = None
-        self._last: tuple[int, int, bool] | None = None
-
         self._take_up(dealt)
-        self.hand_sizes = [len(hand) for hand in self.hands]
-        kinds = [kind for hand in self.hands for kind in hand]
-        self._pairs_left = sum([kinds.count(kind) // 2 for kind in set(kinds)])
-        self._playing = (True,) * players
-        self._holding = tuple([bool(self.hands[seat]) for seat in self.seat_at])
-        if not all(self._holding):
-            table = self._table()
-            empty = [position for position in range(players) if not self._holding[position]]
-            self._go_out([position for position in empty if self._referee.go_out(table, position)])
-        self._next_turn()
 
-    def choose_target(self, answer: Any) -> None:
-        """The drawer names the seat to draw from."""
-        seat = _whole_number(answer)
-        if seat is None or seat not in self.targets:
-            raise IllegalAnswer(f"answered {quoted(answer)}, not a seat in {list(self.targets)}")
-        self._offer(seat)
+    def play(self, number: int, scores: tuple[float, ...]) -> Iterator[tuple[Question, int, View]]:
+        """Yield each question, with the seat that must answer it and what that seat can see.
 
-    def arrange(self, answer: Any) -> None:
-        """The offerer puts its cards in order, as a list or a tuple."""
-        hand = self.hands[self.offerer]
-        kind_of = self._kind_of
-        try:
-            arranged = {}
-            for card in answer:
-                arranged[kind_of[card.code]] = card
-            legal = arranged == hand and len(answer) == len(hand)
-        except (AttributeError, KeyError, TypeError):
-            legal = False
-        if not legal:
-            if not isinstance(answer, list | tuple):
-                raise IllegalAnswer(f"answered {quoted(answer)}, not the cards of view.hand")
-            raise IllegalAnswer(describe_difference(list(hand.values()), answer))
-        self.hands[self.offerer] = arranged
-        self.fan = tuple(answer)
-        if self._fan_style == "bluffing":
-            self.waiting = "raise_card"
-        else:
-            self.waiting, self.asked = "pick", self.drawer
+        This loop is where a tournament's time goes, so it keeps its state in local names, and
+        calls out only for what is rare.
+        """
+        hands, seen, pairs = self._hands, self._seen_discards, self._pairs
+        turns, events = self._turns, self._events
+        kind_of, style, dealer = self._variant.pack.kind_of, self._variant.fan, self._seat_at[0]
+        sizes = list(map(len, hands))
+        odd_kinds: set[int] = set()
+        for hand in hands:
+            odd_kinds.symmetric_difference_update(hand)
+        pairs_left = (sum(sizes) - len(odd_kinds)) // 2
+        draws, stall = 0, STALL_DRAWS * len(hands)
+        forced_from = stall
+        moment = turns.after_deal(sizes, pairs)
+        if moment.went_out:
+            self._go_out(moment.went_out)
 
-    def raise_card(self, answer: Any) -> None:
-        """The offerer pushes one card up, or none."""
-        self.raised = None if answer is None else self._index(answer)
-        self.waiting, self.asked = "pick", self.drawer
+        while pairs_left:
+            drawer, targets = moment.turn or turns.ask_turn(moment, sizes, pairs)
+            hand, raised = hands[drawer], None
+            if draws >= forced_from:
+                offerer, fan, index = self._forced_draw(drawer, draws - forced_from + stall)
+            else:
+                cards, counts, offerer = tuple(hand.values()), tuple(sizes), targets[0]
+                if len(targets) > 1:
+                    yield "choose_target", drawer, View(
+                        drawer, cards, counts, scores, dealer, number,
+                        None, 0, None, targets, seen[drawer],
+                    )  # fmt: skip
+                    offerer = read_target(self.answer, targets)
+                size, offered = sizes[offerer], hands[offerer]
 
-    def pick(self, answer: Any) -> None:
-        """The drawer takes a card."""
-        if type(answer) is not int or not 0 <= answer < len(self.fan):
-            answer = self._index(answer)
-        self._draw(answer, False)
-        self._next_turn()
+                if style == "shuffled":
+                    fan = tuple(shuffle(offered.values(), self._rng))
+                else:
+                    view = _make(View, (
+                        offerer, tuple(offered.values()), counts, scores, dealer, number,
+                        drawer, size, None, targets, seen[offerer],
+                    ))  # fmt: skip
+                    yield "arrange", offerer, view
+                    hands[offerer] = arranged = {}
+                    try:
+                        for card in (fan := tuple(self.answer)):
+                            arranged[kind_of[card.code]] = card
+                    except (AttributeError, KeyError, TypeError):
+                        raise wrong_fan(self.answer, offered.values()) from None
+                    if arranged != offered or len(fan) != size:
+                        raise wrong_fan(self.answer, offered.values())
+                    if style == "bluffing":
+                        yield "raise_card", offerer, view._replace(hand=fan)
+                        raised = None if self.answer is None else read_index(self.answer, size)
 
-    def outcome(self) -> Outcome:
-        """The result, in positions, once nothing is `waiting`."""
-        # Kinds sort from UNPAIRABLE, which is the maid if it is in play.
-        leftovers = [(kind, seat) for seat, hand in enumerate(self.hands) for kind in hand]
-        kind, seat = min(leftovers)
-        assert kind == UNPAIRABLE or len(leftovers) == 1
-        players, loser = len(self.hands), self._position_of[seat]
-        places = [(len(self._places) + players) / 2] * players
-        for position, place in self._places.items():
-            places[position] = place
-        places[loser] = float(players)
-        return Outcome(loser, self.hands[seat][kind], tuple(places), tuple(self._pairs))
+                yield "pick", drawer, _make(View, (
+                    drawer, cards, counts, scores, dealer, number,
+                    offerer, size, raised, targets, seen[drawer],
+                ))  # fmt: skip
+                index = self.answer
+                if type(index) is not int or index < 0 or index >= size:
+                    index = read_index(index, size)
+
+            card = fan[index]
+            kind = kind_of[card.code]
+            paired = kind in hand
+            if events is not None:
+                events.append(Drew(
+                    offerer=offerer, drawer=drawer, index=index, fan_size=len(fan), raised=raised,
+                    paired=paired, forced=draws >= forced_from, card=card, fan=fan,
+                ))  # fmt: skip
+            draws += 1
+            del hands[offerer][kind]
+            sizes[offerer] -= 1
+            # One number for all that decides what comes next: who offered, and what emptied.
+            way = offerer * 6 + (0 if sizes[offerer] else 3)
+            if paired:
+                self._discard(drawer, 1, (hand.pop(kind), card))
+                sizes[drawer] -= 1
+                pairs_left -= 1
+                forced_from = draws + stall
+                way += 1 if hand else 2
+            else:
+                hand[kind] = card
+                sizes[drawer] += 1
+            moment = moment.following.get(way) or turns.after_draw(
+                moment, way, (offerer, drawer, paired), sizes, pairs
+            )
+            if moment.went_out:
+                for seat in moment.went_out:
+                    self._go_out((seat,))
+
+        # UNPAIRABLE is the lowest kind, and is the maid whatever else is left beside it.
+        self.outcome, self.draws = self._outcome(min(odd_kinds)), draws
 
     def _take_up(self, dealt: Sequence[tuple[Card, ...]]) -> None:
-        kind_of = self._kind_of
+        kind_of = self._variant.pack.kind_of
         if self._events is not None:
-            for seat, cards in zip(self.seat_at, dealt, strict=True):
+            for seat, cards in zip(self._seat_at, dealt, strict=True):
                 self._events.append(Dealt(seat=seat, size=len(cards), cards=cards))
-        for seat, cards in zip(self.seat_at, dealt, strict=True):
-            hand = self.hands[seat]
-            paired: list[Card] = []
-            for card in cards:
+        for position, seat in enumerate(self._seat_at):
+            hand = self._hands[seat]
+            paired = []
+            for card in dealt[position]:
                 kind = kind_of[card.code]
                 if kind in hand:
-                    paired += hand.pop(kind), card
+                    paired.append(hand.pop(kind))
+                    paired.append(card)
                 else:
                     hand[kind] = card
             if paired:
-                self._discard(seat, tuple(paired))
+                self._discard(seat, len(paired) // 2, tuple(paired))
 
-    def _discard(self, seat: int, cards: tuple[Card, ...]) -> None:
-        self._pairs[self._position_of[seat]] += len(cards) // 2
+    def _discard(self, seat: int, count: int, cards: tuple[Card, ...]) -> None:
+        self._pairs[seat] += count
+        self._seen_discards[seat] += cards
         shown: tuple[Card, ...] = ()
-        if self._face_up:
+        if face_up := self._variant.pack.face_up:
             # Sorted, so that a pair does not give away which of its cards was drawn.
             pairs = [sorted(cards[at : at + 2]) for at in range(0, len(cards), 2)]
-            shown = tuple(card for pair in pairs if self._face_up >= set(pair) for card in pair)
-            for other in self.seat_at:
-                self.discards[other] += () if other == seat else shown
-        self.discards[seat] += cards
+            shown = tuple(card for pair in pairs if face_up.issuperset(pair) for card in pair)
+            for other in self._seat_at:
+                self._seen_discards[other] += () if other == seat else shown
         if self._events is not None:
-            event = Discarded(seat=seat, pairs=len(cards) // 2, cards=cards, face_up=shown)
-            self._events.append(event)
+            self._events.append(Discarded(seat=seat, pairs=count, cards=cards, face_up=shown))
 
-    def _next_turn(self) -> None:
-        referee, seat_at = self._referee, self.seat_at
-        self.raised = None
-        while self._pairs_left:
-            if self._last and referee.pickup_is_tabulable:
-                pickup = referee.tabulated_pickup(self._playing, self._holding, *self._last)
-            else:
-                pickup = referee.pickup(self._table())
-            drawer, offerers = pickup
-            self.drawer = seat_at[drawer]
-            if self._dry_draws >= self._stall:
-                self._force_draw()
-            elif len(offerers) == 1:
-                self.targets = (seat_at[offerers[0]],)
-                return self._offer(seat_at[offerers[0]])
-            else:
-                self.targets = tuple(sorted([seat_at[offerer] for offerer in offerers]))
-                self.waiting, self.asked, self.fan = "choose_target", self.drawer, ()
-                return None
-        self.waiting = None
-        return None
-
-    def _offer(self, offerer: int) -> None:
-        self.offerer = offerer
-        if self._fan_style == "shuffled":
-            self.fan = shuffle(self.hands[offerer].values(), self._rng)
-            self.waiting, self.asked = "pick", self.drawer
-        else:
-            self.waiting, self.asked = "arrange", offerer
-
-    def _force_draw(self) -> None:
-        if self._dry_draws >= HOPELESS_DRAWS * len(self.hands):
-            raise self._referee.stages["pickup"].illegal(
-                f"let {self._dry_draws:,} draws pass without a pair, so the round cannot end."
+    def _forced_draw(self, drawer: int, without_a_pair: int) -> tuple[int, tuple[Card, ...], int]:
+        """The offerer, the fan and the index of a draw that the engine makes."""
+        if without_a_pair >= HOPELESS_DRAWS * len(self._hands):
+            raise self._variant.stages["pickup"].illegal(
+                f"let {without_a_pair:,} draws pass without a pair, so the round cannot end."
             )
-        others = [seat for seat in self.seat_at if self.hands[seat] and seat != self.drawer]
-        self.offerer = others[below(len(others), self._rng)]
-        self.fan = tuple(self.hands[self.offerer].values())
-        self._draw(below(len(self.fan), self._rng), True)
+        others = [seat for seat in self._seat_at if self._hands[seat] and seat != drawer]
+        offerer = others[below(len(others), self._rng)]
+        fan = tuple(self._hands[offerer].values())
+        return offerer, fan, below(len(fan), self._rng)
 
-    def _draw(self, index: int, forced: bool) -> None:
-        offerer, drawer, sizes = self.offerer, self.drawer, self.hand_sizes
-        card = self.fan[index]
-        kind = self._kind_of[card.code]
-        del self.hands[offerer][kind]
-        hand = self.hands[drawer]
-        paired = kind in hand
-        self.draws += 1
-        self._last = self._position_of[offerer], self._position_of[drawer], paired
-        if self._events is not None:
-            self._events.append(self._drew(index, paired, forced))
-        sizes[offerer] -= 1
-        if paired:
-            self._discard(drawer, (hand.pop(kind), card))
-            sizes[drawer] -= 1
-            self._pairs_left -= 1
-            self._dry_draws = 0
-        else:
-            hand[kind] = card
-            sizes[drawer] += 1
-            self._dry_draws += 1
-        if not (sizes[offerer] and hand and self._holding[self._last[1]]):
-            self._settle_empty_hands(self._last)
-
-    def _drew(self, index: int, paired: bool, forced: bool) -> Drew:
-        return Drew(
-            offerer=self.offerer,
-            drawer=self.drawer,
-            index=index,
-            fan_size=len(self.fan),
-            raised=self.raised,
-            paired=paired,
-            forced=forced,
-            card=self.fan[index],
-            fan=tuple(self.fan),
-        )
-
-    def _settle_empty_hands(self, last: tuple[int, int, bool]) -> None:
-        referee = self._referee
-        self._holding = holding = tuple([bool(self.hands[seat]) for seat in self.seat_at])
-        for position in last[:2]:
-            if holding[position]:
-                continue
-            if referee.go_out_is_tabulable:
-                is_out = referee.tabulated_go_out(self._playing, holding, *last, position)
-            else:
-                is_out = referee.go_out(self._table(), position)
-            if is_out:
-                self._go_out([position])
-
-    def _go_out(self, together: list[int]) -> None:
+    def _go_out(self, together: tuple[int, ...]) -> None:
         place = len(self._places) + (len(together) + 1) / 2
-        playing = list(self._playing)
-        for position in together:
-            self._places[position] = place
-            playing[position] = False
+        for seat in together:
+            self._places[seat] = place
             if self._events is not None:
-                self._events.append(WentOut(seat=self.seat_at[position]))
-        self._playing = tuple(playing)
+                self._events.append(WentOut(seat=seat))
 
-    def _table(self) -> Table:
-        sizes = tuple([self.hand_sizes[seat] for seat in self.seat_at])
-        last = LastDraw(*self._last) if self._last else None
-        return Table(len(sizes), self._playing, self._holding, sizes, tuple(self._pairs), last)
-
-    def _index(self, answer: object) -> int:
-        index = _whole_number(answer)
-        if index is None or not 0 <= index < len(self.fan):
-            last = len(self.fan) - 1
-            raise IllegalAnswer(f"answered {quoted(answer)}, not an index from 0 to {last}")
-        return index
-
-
-def _whole_number(answer: Any) -> int | None:
-    try:
-        return None if isinstance(answer, bool) else operator.index(answer)
-    except TypeError:
-        return None
+    def _outcome(self, maid_kind: int) -> Outcome:
+        players = len(self._hands)
+        still_in = (len(self._places) + players) / 2
+        places = []
+        for position, seat in enumerate(self._seat_at):
+            if maid_kind in self._hands[seat]:
+                loser, maid = position, self._hands[seat][maid_kind]
+            places.append(self._places.get(seat, still_in))
+        places[loser] = float(players)
+        return Outcome(loser, maid, tuple(places), self._turns.by_position(self._pairs))

@@ -71,6 +71,8 @@ class Stage:
 
     def listed(self, answer: Any) -> tuple[Any, ...]:
         """The items of an answer. Reading a generator runs the rule's code, which may raise."""
+        if type(answer) is list or type(answer) is tuple:
+            return tuple(answer)
         if not hasattr(answer, "__iter__") or isinstance(answer, dict | str):
             raise self.illegal(f"gave {quoted(answer)}, where a list is needed.")
         try:

@@ -12,6 +12,7 @@ from oldmaid_core.game.pack import Pack
 from oldmaid_core.game.referee import Referee
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.stage import Stage
+from oldmaid_core.game.turns import Turns
 from oldmaid_core.game.view import Fan, PublicRules
 
 MIN_PLAYERS = 2
@@ -41,6 +42,7 @@ class Variant:
     stages: Mapping[str, Stage] = field(init=False, compare=False, repr=False)
     pack: Pack = field(init=False, compare=False, repr=False)
     _referees: dict[int, Referee] = field(init=False, compare=False, repr=False)
+    _turns: dict[tuple[int, int], Turns] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         stages = {stage: Stage(stage, self.rules[stage], self.modifiers) for stage in STAGES}
@@ -49,6 +51,7 @@ class Variant:
             "stages": MappingProxyType(stages),
             "pack": Pack(stages["deck"], stages["removal"], stages["pairing"]),
             "_referees": {},
+            "_turns": {},
         }
         for name, value in derived.items():
             object.__setattr__(self, name, value)
@@ -65,6 +68,13 @@ class Variant:
             self.check_players(players)
             self._referees[players] = Referee(self.stages, players)
         return self._referees[players]
+
+    def turns(self, dealer: int, players: int) -> Turns:
+        """The order of play when that seat deals. It is kept for the same reason."""
+        if (dealer, players) not in self._turns:
+            seat_at = self.seats_from(dealer, players)
+            self._turns[dealer, players] = Turns(self.referee(players), seat_at)
+        return self._turns[dealer, players]
 
     def seats_from(self, dealer: int, players: int) -> list[int]:
         """The seat at each position."""

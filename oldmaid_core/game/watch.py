@@ -6,15 +6,20 @@ even after the worker has hung or died.
 
 from typing import NamedTuple, Protocol
 
+from oldmaid_core.game.variant import MAX_PLAYERS
+
 CALL, ROUND = 0, 1
 """The slots. `CALL` holds a stamp while a bot's code runs, and `NOBODY` otherwise."""
 NOBODY = 0
+MARK_BYTE = 3
+"""A byte of `CALL` that no stamp uses. The supervisor sets it, and the next call wipes it."""
 
 METHODS = ("loading", "__init__", "choose_target", "arrange", "raise_card", "pick", "observe")
-METHOD_CODE = {method: code for code, method in enumerate(METHODS, start=1)}
-SEAT_STEP = 8
-CALL_STEP = 256
-"""A stamp is `calls * CALL_STEP + seat * SEAT_STEP + METHOD_CODE[method]`."""
+STAMPS = {
+    method: tuple(1 + code + seat * len(METHODS) for seat in range(MAX_PLAYERS))
+    for code, method in enumerate(METHODS)
+}
+"""By method and seat."""
 
 
 class Watch(Protocol):
@@ -32,8 +37,8 @@ class Call(NamedTuple):
 
     @property
     def stamp(self) -> int:
-        """This call as an integer, before the count of calls is added."""
-        return self.seat * SEAT_STEP + METHOD_CODE[self.method]
+        """This call as an integer."""
+        return STAMPS[self.method][self.seat]
 
     @property
     def is_loading(self) -> bool:
@@ -43,7 +48,8 @@ class Call(NamedTuple):
 
 def read_stamp(stamp: int) -> Call | None:
     """The call that a stamp records, or None if no bot's code is running."""
+    stamp %= 256  # without any mark
     if stamp == NOBODY:
         return None
-    seat, code = divmod(stamp % CALL_STEP, SEAT_STEP)
-    return Call(seat, METHODS[code - 1])
+    seat, code = divmod(stamp - 1, len(METHODS))
+    return Call(seat, METHODS[code])

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from oldmaid_core.game.watch import CALL, NOBODY, Watch, read_stamp
+from oldmaid_core.game.watch import CALL, Watch, read_stamp
 from oldmaid_core.running.jobs import Printed
 
 _KEPT_PER_SEAT = 200_000
@@ -34,11 +34,11 @@ class Streams:
         sys.stdout = sys.stderr = _Unclosable(sink, "utf-8", "backslashreplace", write_through=True)
 
     def _take(self, data: bytes) -> None:
-        stamp = self._watch[CALL]
-        if stamp == NOBODY:
+        call = read_stamp(self._watch[CALL])
+        if call is None:
             with suppress(OSError):
                 os.write(self._stderr, data)
-        elif self._record and (call := read_stamp(stamp)):
+        elif self._record:
             before = self._printed.get(call.seat, 0)
             self._printed[call.seat] = before + len(data)
             if before <= _KEPT_PER_SEAT:

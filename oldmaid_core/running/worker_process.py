@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection
 from typing import IO, NamedTuple
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError, is_our_file
-from oldmaid_core.game.watch import CALL, ROUND, Call, read_stamp
+from oldmaid_core.game.watch import CALL, MARK_BYTE, ROUND, Call, read_stamp
 from oldmaid_core.running.jobs import LOADING_SECONDS, Limits
 
 _IN_WORKER = "OLDMAID_WORKER"
@@ -50,12 +50,15 @@ class WorkerProcess:
             )
         self._timeout = limits.timeout
         self._interval = min(0.05, max(0.002, limits.timeout / 20))
+        self._looked_at = self._charged = 0.0
+        self._cpu: float | None = None
         self._dump = _scratch_file()
         ours, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
         with _scratch_file() as shared, theirs:
             shared.write(bytes(16))
-            self._watch = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
+            self._bytes = memoryview(mmap.mmap(shared.fileno(), 0))
+            self._watch = self._bytes.cast("q")
             descriptors = (theirs.fileno(), lifeline, shared.fileno(), self._dump.fileno())
             arguments = json.dumps([list(map(str, sys.path)), [*descriptors, limits.memory]])
             self._process = subprocess.Popen(
@@ -76,20 +79,14 @@ class WorkerProcess:
 
     def receive(self) -> object:
         """The worker's next message, or `Lost`."""
-        seen, charged, cpu = None, 0.0, None
-        while not self._connection.poll(self._interval):
-            if self._process.poll() is not None and not self._connection.poll():
-                return self._died()
-            now = self._watch[CALL], self._watch[ROUND]
-            if now != seen:
-                seen, charged, cpu = now, 0.0, None
-                continue
-            charge, cpu = self._charge(cpu)
-            charged += charge
-            call = read_stamp(now[0])
-            allowed = self._timeout if call and not call.is_loading else LOADING_SECONDS
-            if charged > allowed:
-                return self._hung(call, now[1], allowed)
+        while True:
+            has_message = self._connection.poll(self._interval)
+            # A bot that hangs may still be printing, so messages do not put off a look.
+            is_due = not has_message or time.monotonic() > self._looked_at + self._interval
+            if is_due and (lost := self._look()):
+                return lost
+            if has_message:
+                break
         try:
             return self._connection.recv()
         except (EOFError, OSError):
@@ -107,6 +104,22 @@ class WorkerProcess:
         self._connection.close()
         self._dump.close()
         os.close(self._lifeline)
+
+    def _look(self) -> Lost | None:
+        """See whether the worker has died, or has been too long over one call."""
+        self._looked_at = time.monotonic()
+        if self._process.poll() is not None:
+            return None if self._connection.poll() else self._died()
+        if not self._bytes[MARK_BYTE]:
+            self._bytes[MARK_BYTE], self._charged, self._cpu = 1, 0.0, None
+            return None
+        charge, self._cpu = self._charge(self._cpu)
+        self._charged += charge
+        call = read_stamp(self._watch[CALL])
+        allowed = self._timeout if call and not call.is_loading else LOADING_SECONDS
+        if self._charged > allowed and self._bytes[MARK_BYTE]:
+            return self._hung(call, self._watch[ROUND], allowed)
+        return None
 
     def _charge(self, cpu_before: float | None) -> tuple[float, float | None]:
         """The part of the last interval that was the bot's own, and the CPU time so far.
