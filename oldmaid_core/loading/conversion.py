@@ -1,13 +1,12 @@
 """Typed text to a value of the right type. Bounds and validators are left to pydantic."""
 
 import inspect
-import math
 from collections import abc
 from enum import Enum
 from numbers import Real
 from pathlib import PurePath
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, SupportsInt, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, PlainValidator, WrapValidator
 
@@ -218,8 +217,9 @@ def _choice(raw: object, choices: list[tuple[Any, Any]]) -> Any:
 def _integer(raw: object) -> int:
     if isinstance(raw, str):
         return read_integer(raw)
-    if isinstance(raw, Real) and not isinstance(raw, bool) and raw % 1 == 0:
-        return math.floor(raw)
+    is_whole = isinstance(raw, Real) and not isinstance(raw, bool) and raw % 1 == 0
+    if is_whole and isinstance(raw, SupportsInt):
+        return int(raw)
     raise ConfigError(f"a whole number is needed, not {shown(raw)}.")
 
 

@@ -4,6 +4,7 @@ Every line stays where it is, so that a message can point at it.
 """
 
 import re
+import unicodedata
 
 from oldmaid_core.game.errors import warn
 from oldmaid_core.loading.limits import MAX_VALUES
@@ -38,9 +39,9 @@ class Mended:
     """The lines of a file, fit for a YAML parser."""
 
     def __init__(self, text: str, source: str) -> None:
-        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
         self.source = source
-        self.lines = text.split("\n")
+        self.lines = [line.rstrip() for line in text.split("\n")]
         self._tab = _tab_width(text)
         self._shifts: dict[int, int] = {}
         self._open_brackets = 0
@@ -56,7 +57,6 @@ class Mended:
         for number, line in enumerate(self.lines):
             content = line.lstrip()
             if not content:
-                self.lines[number] = ""
                 continue
             if line[0] != content[0] and line.lstrip(" ") != content:
                 line = self._indent(number, line.removesuffix(content)) + content

@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -55,7 +56,10 @@ def typed_path(text: str, folder: Path = Path()) -> Path:
     """The file that someone means, with `~` and Windows's backslashes understood."""
     if os.path.lexists(folder / text) or "\0" in text:
         return folder / text
-    return folder / os.path.expanduser(text.replace("\\", "/"))
+    portable = os.path.expanduser(text.replace("\\", "/"))
+    # A name that came from a Mac may hold "é" as "e" and an accent.
+    forms = (folder / unicodedata.normalize(form, portable) for form in ("NFC", "NFD"))
+    return next(filter(os.path.lexists, forms), folder / portable)
 
 
 def nearby_file(name: str, suffixes: tuple[str, ...]) -> Path | None:

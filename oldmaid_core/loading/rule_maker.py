@@ -1,17 +1,23 @@
 """From the layers' choices to rules: the deck first, since the others are checked against it."""
 
+import os
+from pathlib import Path
+
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, own_traceback, summarise
 from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.pack import MAX_CARDS, ask_deck
 from oldmaid_core.game.rule import Rule, stages_of
 from oldmaid_core.game.stage import Stage, StageError
+from oldmaid_core.loading.conversion import option_fields
 from oldmaid_core.loading.layers import Layer
 from oldmaid_core.loading.limits import TOO_MANY_CARDS
 from oldmaid_core.loading.mistakes import BadValueError, Mistake
-from oldmaid_core.loading.nodes import Place, Problems
+from oldmaid_core.loading.nodes import Node, Place, Problems
+from oldmaid_core.loading.references import typed_path
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.rule_choice import Choice, Chooser, label_of
+from oldmaid_core.loading.typed import is_nothing
 from oldmaid_core.loading.values import read_model
 
 Deck = tuple[Card, ...]
@@ -86,8 +92,8 @@ class RuleMaker:
     def _rule(self, choice: Choice | None, deck: Deck | None) -> Rule | None:
         if choice is None:
             return None
-        raw = {key: node.raw for key, node in choice.options.items()}
         model: type[Rule] = choice.offer.item
+        raw = {key: _raw_option(key, node, model) for key, node in choice.options.items()}
         try:
             return read_model(raw, model, {"deck": deck} if deck else {})
         except BadValueError as error:
@@ -116,3 +122,13 @@ class RuleMaker:
 
     def _last_to_set(self, key: str) -> int:
         return max(number for number, layer in enumerate(self._layers) if key in layer.entries)
+
+
+def _raw_option(key: str, node: Node, model: type[Rule]) -> object:
+    """An option as typed, except that a path starts from the folder of the file that has it."""
+    field = model.model_fields.get(option_fields(model).get(key, key))
+    is_path = field is not None and field.annotation in (Path, Path | None)
+    if not (is_path and isinstance(node.value, str)) or is_nothing(node.value):
+        return node.raw
+    folder = Path(node.place.source).parent if node.place.line else Path()
+    return Path(os.path.abspath(typed_path(node.value, folder)))

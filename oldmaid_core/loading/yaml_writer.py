@@ -2,11 +2,13 @@
 
 import re
 import sys
+import unicodedata
 
 import yaml
 
 from oldmaid_core.loading.typed import guess
 
+_IN_QUOTES = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _SAFE = re.compile(r"(?:[^\W\d]|/|\d+[CDHS]$)(?:[\w ./'-]*[\w.])?")
 
 
@@ -16,7 +18,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    is_safe = _SAFE.fullmatch(text) and text.isprintable() and guess(text) == text
+    is_safe = _SAFE.fullmatch(text) and _is_tidy(text) and guess(text) == text
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if is_safe else '"')
 
 
@@ -48,6 +50,15 @@ def write_yaml(data: object, *, inline: bool = False) -> str:
         sort_keys=False,
         width=sys.maxsize,
     )
-    # The reader would tidy away a no-break or zero-width space. They occur only in double quotes.
-    escaped = (c if c.isprintable() or c == "\n" else f"\\U{ord(c):08x}" for c in text)
-    return "".join(escaped).rstrip("\n")
+    return _IN_QUOTES.sub(_escaped, text).rstrip("\n")
+
+
+def _is_tidy(text: str) -> bool:
+    """Whether the reader leaves it alone: it has no odd space and no detached accent."""
+    return text.isprintable() and unicodedata.is_normalized("NFC", text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    if _is_tidy(found[0]):
+        return found[0]
+    return "".join(letter if letter.isascii() else f"\\U{ord(letter):08x}" for letter in found[0])

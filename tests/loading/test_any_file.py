@@ -103,6 +103,7 @@ AWKWARD = [
     "a\\n",
     "*",
     "2C",
+    "e\u0301",
 ]
 NAMES = (st.sampled_from(AWKWARD) | st.text(max_size=6)).map(str.strip).filter(bool)
 

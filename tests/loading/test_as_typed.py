@@ -1,4 +1,5 @@
 import codecs
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,7 @@ WAYS_TO_SAVE = {
     "utf-32": lambda text: text.encode("utf-32"),
     "two marks": lambda text: codecs.BOM_UTF8 * 2 + text.encode(),
     "windows-1252 after utf-8": lambda text: "# née\n".encode() + text.encode("cp1252"),
+    "detached accents": lambda text: unicodedata.normalize("NFD", text).encode(),
     "carriage returns": lambda text: text.replace("\n", "\r").encode(),
     "converted twice": lambda text: text.replace("\n", "\r\r\n").encode(),
     "line separators": lambda text: text.replace("\n", "\u2028").encode(),

@@ -5,6 +5,7 @@ from oldmaid_core.loading.variant_dump import dump_variant
 from tests.loading.files import refusal, variant_from
 
 RULES = """
+from pathlib import Path
 from pydantic import Field, field_validator
 from oldmaid_core import Card, Rule, hookimpl
 
@@ -12,6 +13,7 @@ class Flat(Rule):
     points: float = Field(1, alias="each")
     spared: tuple[Card, ...] = ()
     note: str | None = None
+    table: Path | None = None
 
     @field_validator("points")
     @classmethod
@@ -151,6 +153,18 @@ def test_other_peoples_options_get_the_same_care(write):
     text = "plugins: rules.py\nscoring:\n  rule: Flat\n  Each: 0,5\n  spared: 2c 2d"
     rule = variant_from(write, text).rules["scoring"]
     assert (rule.points, rule.spared) == (0.5, (Card(2, "C"), Card(2, "D")))
+
+
+def test_a_path_in_an_option_starts_from_the_folder_of_its_file(write):
+    table = write("club/table.csv", "")
+    path = write("club/ours.yaml", "scoring: {rule: flat, table: table.csv}")
+    variant = load_variant(path, plugins=write("rules.py", RULES))
+    assert variant.rules["scoring"].table == table.absolute()
+
+
+def test_a_file_is_found_however_its_accents_are_stored(write):
+    write("e\u0301te\u0301.yaml", "fan: shuffled")
+    assert variant_from(write, "extends: été.yaml").fan == "shuffled"
 
 
 def test_modifiers_and_plugins_add_to_the_parents_and_cards_are_checked_against_the_result(write):
