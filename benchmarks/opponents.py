@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import SupportsIndex
 
-from oldmaid_core import Card, Dealt, Drew, Event, Strategy, View, shuffle
+from oldmaid_core import Card, Dealt, Drew, Event, View, shuffle
 from oldmaid_plugins.strategies.chance import mixed_around
 from oldmaid_plugins.strategies.habits import Habitual
 
@@ -118,7 +118,7 @@ def spells(rounds: int, *places: Place) -> Place:
     return by(lambda now: (now.round - 1) // rounds, *places)
 
 
-def _creatures(habits: dict[str, tuple[Place, Place | Order]]) -> dict[str, partial[Strategy]]:
+def _creatures(habits: dict[str, tuple[Place, Place | Order]]) -> dict[str, partial[Creature]]:
     return {name: partial(Creature, *pair) for name, pair in habits.items()}
 
 

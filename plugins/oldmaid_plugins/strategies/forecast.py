@@ -20,8 +20,8 @@ RARE = 0.04
 """The prior weight of a rare guess, where the simplest has 1."""
 LEAST_TRUST = 0.0002
 """What every predictor is given back after each draw, so that the past fades."""
-HEARD = 0.2
-"""A predictor is asked only if it has this share of the trust in the most trusted one."""
+HEARD = 0.15
+"""A predictor is asked only if it has this share of the best trust, blind play's included."""
 
 
 class Forecast:
@@ -38,16 +38,17 @@ class Forecast:
 
     def leanings(self, now: Situation) -> list[float]:
         """By index, from 0 to 1: the belief that the opponent's habit leads there."""
-        trusts = self._trust[1:]
-        leanings = [0.0] * (now.size + 1)  # the last is for guesses that name no card
-        least, all_trust = HEARD * max(trusts), fsum(self._trust)
-        swayed = zip(self._swayed, now.circumstances, strict=True)
-        predictors = [self._plain, *[beliefs[value] for beliefs, value in swayed]]
-        for beliefs, trust in zip(predictors, trusts, strict=True):
+        least, total = HEARD * max(self._trust), fsum(self._trust)
+        _, plain, *others = self._trust
+        heard = [(self._plain, plain)] if plain >= least else []
+        for beliefs, value, trust in zip(self._swayed, now.circumstances, others, strict=True):
             if trust >= least:
-                scale = trust / all_trust / beliefs.total
-                for index, weight in zip(now.guesses, beliefs.weights, strict=False):
-                    leanings[index] += weight * scale
+                heard.append((beliefs[value], trust))
+        leanings = [0.0] * (now.size + 1)  # the last is for guesses that name no card
+        for predictor, trust in heard:
+            scale = trust / total / predictor.total
+            for index, weight in zip(now.guesses, predictor.weights, strict=False):
+                leanings[index] += weight * scale
         return leanings[:-1]
 
     def confirm(self, now: Situation, index: int) -> None:

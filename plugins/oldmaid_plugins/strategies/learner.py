@@ -19,19 +19,19 @@ class Learner(Strategy):
         if type(event) is not Drew or event.forced:
             return
         if event.drawer != self.seat:
-            self.tallies[event.drawer].reached(event.fan_size)[event.index] += 1
+            self.tallies[event.drawer].reached[event.fan_size][event.index] += 1
         elif event.card and self.rules.could_be_maid(event.card):
-            self.tallies[event.offerer].found(event.fan_size)[event.index] += 1
+            self.tallies[event.offerer].found[event.fan_size][event.index] += 1
 
     def arrange(self, view: View) -> Iterable[Card]:
         maid = next(filter(self.rules.could_be_maid, view.hand), None)
         if maid is None or view.opponent is None:
             return super().arrange(view)
-        reached = self.tallies[view.opponent].reached(view.fan_size)
+        reached = self.tallies[view.opponent].reached[view.fan_size]
         index = best_index(reached, self.rng, highest=not self.rules.maid_is_wanted)
         return mixed_around(view.hand, maid, index, self.rng)
 
     def pick(self, view: View) -> int:
         assert view.opponent is not None
-        found = self.tallies[view.opponent].found(view.fan_size)
+        found = self.tallies[view.opponent].found[view.fan_size]
         return best_index(found, self.rng, highest=self.rules.maid_is_wanted)

@@ -5,17 +5,14 @@ from typing import NamedTuple, SupportsIndex
 
 from oldmaid_core import Card, Drew, Event, RoundStarted, Strategy, View, WentOut
 from oldmaid_plugins.strategies.chance import best_index, mixed_around, one_of
-from oldmaid_plugins.strategies.forecast import Forecast
 from oldmaid_plugins.strategies.guesses import Situation
 from oldmaid_plugins.strategies.opponent import Opponent
 from oldmaid_plugins.strategies.trail import Trail
 
 FIRST_IMPRESSIONS = 25
 """So many of an opponent's first picks are studied even with nothing at stake."""
-WORTH_A_THOUGHT = 0.25
+WORTH_A_THOUGHT = 0.4
 """A fan with less chance of holding the maid is picked from blind."""
-FAINT = 0.02
-"""With less confidence than this, no predictor has been right enough to follow."""
 SAFE_RISK = 0.01
 """Added to each target's chance of holding the maid, so that of safe hands the biggest wins."""
 
@@ -64,7 +61,8 @@ class Mastermind(Strategy):
             return super().arrange(view)
         drawer = self.opponents[view.opponent]
         now = self._offer = drawer.picking(size, self._raised, last_index=self._last_index)
-        index = self._bet(drawer, drawer.reach, now, likeliest=not self.rules.maid_is_wanted)
+        leanings = drawer.reach.leanings(now)
+        index = drawer.purse.bet(leanings, self.rng, likeliest=not self.rules.maid_is_wanted)
         return mixed_around(view.hand, maid, index, self.rng)
 
     def raise_card(self, view: View) -> int | None:
@@ -82,7 +80,8 @@ class Mastermind(Strategy):
             view.fan_size, view.raised, in_order=self._in_order(view), newer=trail.newer[seat]
         )
         self._search = _Search(now, chance)
-        return self._bet(offerer, offerer.hiding, now, likeliest=self.rules.maid_is_wanted)
+        leanings = offerer.hiding.leanings(now)
+        return offerer.purse.bet(leanings, self.rng, likeliest=self.rules.maid_is_wanted)
 
     def observe(self, event: Event) -> None:
         if type(event) is Drew:
@@ -105,14 +104,6 @@ class Mastermind(Strategy):
         maid = min(self._trail.maids)  # the rest of the fan are the twins of our own cards
         return len([card for card in view.hand if card < maid])
 
-    def _bet(self, against: Opponent, on: Forecast, now: Situation, *, likeliest: bool) -> int:
-        leanings = on.leanings(now)
-        confidence = max(leanings) - min(leanings)
-        if confidence < FAINT:
-            return one_of(range(now.size), self.rng)
-        advice = best_index(leanings, self.rng, highest=likeliest)
-        return against.purse.bet(advice, confidence, now.size, self.rng)
-
     def _study(self, draw: Drew) -> None:
         drawer, offerer = self.opponents[draw.drawer], self.opponents[draw.offerer]
         if draw.drawer == self.seat:
@@ -125,7 +116,7 @@ class Mastermind(Strategy):
         self._offer = self._search = None
 
     def _study_fan(self, offerer: Opponent, draw: Drew) -> None:
-        offerer.us.reached(draw.fan_size)[draw.index] += 1
+        offerer.us.reached[draw.fan_size][draw.index] += 1
         if self._search is None:
             return
         now, chance = self._search
@@ -139,7 +130,7 @@ class Mastermind(Strategy):
     def _study_pick(self, drawer: Opponent, draw: Drew) -> None:
         if now := self._offer:
             is_maid = draw.card in self._trail.maids
-            drawer.us.found(now.size)[draw.index] += is_maid
+            drawer.us.found[now.size][draw.index] += is_maid
             drawer.purse.settle(self._sign * (is_maid - 1 / now.size))
         elif drawer.draws.in_match < FIRST_IMPRESSIONS or (
             draw.offerer == self.seat and len(self._trail.playing) == 2

@@ -22,7 +22,7 @@ class Opponent:
 
     def picking(self, size: int, raised: int | None, *, last_index: int) -> Situation:
         """Before it picks. `last_index` is from the latest draw by anyone."""
-        found = self.us.found(size)
+        found = self.us.found[size]
         hunches = found.index(min(found)), min(last_index, size - 1)
         return situation(size, raised, self.draws, self.offers, hunches, self.draws.unpaired % 2)
 
@@ -33,7 +33,7 @@ class Opponent:
 
         `newer` is how many cards it has gained since it drew the maid; None if it was dealt.
         """
-        last, reached = size - 1, self.us.reached(size)
+        last, reached = size - 1, self.us.reached[size]
         by_rank, by_age = min(in_order, last), min(newer or 0, last)
         hunches = by_age, last - by_age, by_rank, last - by_rank, reached.index(max(reached))
         mood = None if newer is None else newer > 0, self.draws.paired

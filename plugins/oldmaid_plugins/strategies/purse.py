@@ -2,12 +2,14 @@
 
 from random import Random
 
-from oldmaid_plugins.strategies.chance import one_of
+from oldmaid_plugins.strategies.chance import best_index, one_of
 
 OPENING_FUNDS = 0.75
 """In rounds: the most that can be lost to one opponent, beside the income."""
 INCOME = 0.0006
 """For each bet, so that an empty purse can fill again."""
+FAINT = 0.02
+"""With less confidence than this, no predictor has been right enough to follow."""
 AT_RISK = 0.7
 """The largest share of the funds that one bet may lose."""
 
@@ -27,11 +29,15 @@ class Purse:
         self.funds = OPENING_FUNDS
         self._wager = 0.0
 
-    def bet(self, advice: int, confidence: float, size: int, rng: Random) -> int:
-        """The index advised or, more often as funds or confidence run low, any index."""
+    def bet(self, leanings: list[float], rng: Random, *, likeliest: bool) -> int:
+        """The index most leant to, or least. As funds or confidence run low, any index."""
+        size, confidence = len(leanings), max(leanings) - min(leanings)
+        if confidence < FAINT:
+            return one_of(range(size), rng)
+        advice = best_index(leanings, rng, highest=likeliest)
         self.funds += INCOME
         allowed = self.funds * min(2 * confidence, AT_RISK)
-        worst_loss = stake(size) * (1 - 1 / size)
+        worst_loss = stake(size) * (1 / size if likeliest else 1 - 1 / size)
         affordable = min(allowed / worst_loss, 1)
         # Of the times that the advised index comes up, this makes that share deliberate.
         boldness = affordable / (size - affordable * (size - 1))

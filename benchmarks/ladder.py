@@ -1,0 +1,150 @@
+"""How well the built-in bots play: python -m benchmarks.ladder [--ten-seeds]
+
+All but the time follows from fixed seeds. `--ten-seeds` adds the showcase at 300 repetitions
+for each of ten seeds, which takes about twenty minutes of CPU.
+"""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from tabulate import tabulate
+
+from benchmarks.exploiters import EXPLOITERS
+from benchmarks.opponents import HELD_OUT, TUNING
+from oldmaid_core import load_variant, play_match, run_tournament
+from oldmaid_core.running.in_process import AnyBot
+
+ROUNDS = 50
+HABIT_BOTS = "sorter", "keeper", "hider"
+LEARNERS = {"learner", "mastermind"}
+NEARLY_FAIR = 0.03
+SHOWCASE_SECONDS = 6
+"""About five, as CPU time shared between two cores."""
+
+
+class Target(NamedTuple):
+    """A figure, and the range in which it must lie."""
+
+    name: str
+    figure: float
+    least: float = 0
+    most: float = 1
+
+    @property
+    def holds(self) -> bool:
+        """Whether the target is met."""
+        return self.least <= self.figure <= self.most
+
+
+def maid_rate(
+    bot: AnyBot, against: Sequence[AnyBot], variant: str = "classic", matches: int = 100
+) -> float:
+    """The share of rounds that a bot ends with the maid. It takes each seat in turn."""
+    rules, losses = load_variant(variant), 0
+    for seed in range(matches):
+        seat = seed % (len(against) + 1)
+        bots = [*against[:seat], bot, *against[seat:]]
+        match = play_match(rules, bots, rounds=ROUNDS, seed=seed)
+        losses += sum(round_.loser == seat for round_ in match.rounds)
+    return losses / (matches * ROUNDS)
+
+
+def against_habit_bots() -> Iterator[Target]:
+    """The learners against the habits that ship."""
+    for name in HABIT_BOTS:
+        for bot, against, most in (
+            ("mastermind", [f"{name}:habit=1"], 0.03),
+            ("mastermind", [name], 0.10),
+            ("learner", [name], 0.15),
+            ("mastermind", [name] * 3, 0.08),
+        ):
+            label = f"{bot} against {len(against)} {against[0]}"
+            yield Target(label, maid_rate(bot, against), most=most)
+
+
+def against_other_habits() -> Iterator[Target]:
+    """The champion against habits that it was tuned on, and against those that it was not."""
+    for label, opponents in ("tuning", TUNING), ("held-out", HELD_OUT):
+        rates = [maid_rate("mastermind", [bot], matches=40) for bot in opponents.values()]
+        worst = list(opponents)[rates.index(max(rates))]
+        name = f"mastermind against the {label} set (worst: {worst}, {max(rates):.3f})"
+        yield Target(name, fmean(rates), most=0.15)
+
+
+def against_no_habit() -> Iterator[Target]:
+    """The champion against bots that learn, bait or give nothing away."""
+    yield Target("mastermind against learner", maid_rate("mastermind", ["learner"]), most=0.45)
+    for players in 2, 4:
+        rate, fair = maid_rate("mastermind", ["random"] * (players - 1)), 1 / players
+        name = f"mastermind against {players - 1} random"
+        yield Target(name, rate, fair - NEARLY_FAIR, fair + NEARLY_FAIR)
+    for name, bot in EXPLOITERS.items():
+        rate = maid_rate("mastermind", [bot], matches=200)
+        yield Target(f"mastermind against {name}", rate, most=0.5 + NEARLY_FAIR)
+
+
+def at_other_variants() -> Iterator[Target]:
+    """Choosing a target, and wanting the maid."""
+    rate = maid_rate("tracker", ["random"] * 3, "free-for-all", matches=400)
+    yield Target("tracker against 3 random at free-for-all", rate, most=0.21)
+    for bot, least in ("learner", 0.5 + NEARLY_FAIR), ("mastermind", 0.6):
+        rate = maid_rate(bot, ["keeper"], "reverse")
+        yield Target(f"{bot} against keeper at reverse", rate, least)
+
+
+def in_the_showcase() -> Iterator[Target]:
+    """Its standings at four variants, and its time."""
+    started = _cpu_seconds()
+    rows = _standings()
+    yield Target("showcase: seconds", (_cpu_seconds() - started) / 2, most=SHOWCASE_SECONDS)
+    clear = [row for row in rows if row["name"] in LEARNERS and row["rank_worst"] <= 2]
+    yield Target("showcase: learners that are clear of the rest", len(clear), 2, 2)
+    for variant in "bluff", "free-for-all":
+        yield Target(f"{variant}: mastermind's lead", _lead(_standings(variants=variant)), 0.001)
+    behind = [row for row in _standings(variants="family") if row["rank_best"] > 1]
+    yield Target("family: bots that are measurably behind", len(behind), most=0)
+
+
+def over_ten_seeds() -> Iterator[Target]:
+    """Whether the champion's first place is more than one lucky seed."""
+    leaders = [_standings(repetitions=300, seed=seed)[0] for seed in range(10)]
+    alone = [row for row in leaders if (row["name"], row["rank_worst"]) == ("mastermind", 1)]
+    yield Target("showcase, 300 repetitions: seeds with mastermind alone first", len(alone), 9, 10)
+
+
+def _standings(**options: Any) -> Any:
+    result: Any = run_tournament("showcase", workers=2, **options).to_dict()
+    return result["variants"][0]["standings"]
+
+
+def _lead(rows: Any) -> float:
+    points: dict[str, float] = {row["name"]: row["points_per_round"] for row in rows}
+    champion = points.pop("mastermind")
+    return min(points.values()) - champion
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
+def main(ten_seeds: bool = False) -> bool:
+    """Measure every target, print a table, and say whether all of them hold."""
+    targets = [
+        *against_habit_bots(),
+        *against_other_habits(),
+        *against_no_habit(),
+        *at_other_variants(),
+        *in_the_showcase(),
+        *(over_ten_seeds() if ten_seeds else ()),
+    ]
+    rows = [(*target, "yes" if target.holds else "NO") for target in targets]
+    print(tabulate(rows, ["target", "measured", "least", "most", "holds"], floatfmt=".3f"))
+    return all(target.holds for target in targets)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(ten_seeds="--ten-seeds" in sys.argv[1:]))
