@@ -56,11 +56,24 @@ class Variant:
         for name, value in derived.items():
             object.__setattr__(self, name, value)
 
+    @property
+    def maid_is_wanted(self) -> bool:
+        """Whether the scoring rule, or a modifier of it, makes it good to end with the maid."""
+        return any(rule.maid_is_wanted for rule in self.stages["scoring"].rules)
+
+    @property
+    def player_range(self) -> str:
+        """`2 to 6`, or `4`."""
+        return " to ".join(map(str, sorted({self.min_players, self.max_players})))
+
     def check_players(self, players: int) -> None:
         """Refuse a table that this variant is not for."""
         if not self.min_players <= players <= self.max_players:
-            sizes = " to ".join(map(str, sorted({self.min_players, self.max_players})))
-            raise ConfigError(f"{self.name} is for {sizes} players, not {players}.")
+            raise ConfigError(f"{self.name} is for {self.player_range} players, not {players}.")
+
+    def nearest_table(self, players: int) -> int:
+        """The size of table that this variant allows, nearest to the one that is wanted."""
+        return min(max(players, self.min_players), self.max_players)
 
     def referee(self, players: int) -> Referee:
         """The rules at one size of table. It is kept, since it remembers their answers."""
@@ -87,7 +100,7 @@ class Variant:
             players=players,
             deck=self.pack.deck,
             fan=self.fan,
-            maid_is_wanted=any(rule.maid_is_wanted for rule in self.stages["scoring"].rules),
+            maid_is_wanted=self.maid_is_wanted,
             _kind_of=dict(self.pack.kind_of),
             _maid_codes=frozenset([card.code for card in self.pack.possible_maids]),
         )

@@ -30,14 +30,6 @@ def read_value(raw: object, annotation: object) -> Any:
         raise BadValueError(each._replace(steps=each.steps[1:]) for each in mistakes) from None
 
 
-def read_option(name: str, raw: object, annotation: object) -> Any:
-    """The value of a command's option or a function's argument. An error starts with its name."""
-    try:
-        return read_value(raw, annotation)
-    except ConfigError as error:
-        raise ConfigError(f"{name}: {error}") from None
-
-
 def read_model(raw: Mapping[str, object], model: type[M], context: Mapping[str, object]) -> M:
     """A model made from typed options. Raises BadValueError with the mistakes in all of them."""
     values, mistakes = convert_options(raw, model)

@@ -19,7 +19,7 @@ _TRIES = 10
 
 def example_turn(variant: Variant) -> list[str]:
     """Sentences that say who sits where, and tell the first few draws."""
-    players = min(max(len(_COMPASS), variant.min_players), variant.max_players)
+    players = variant.nearest_table(len(_COMPASS))
     opening = _telling_opening(replace(variant, listeners=()), players)
     clockwise = (
         _COMPASS if players <= len(_COMPASS) else [f"Player {n + 1}" for n in range(players)]

@@ -49,7 +49,7 @@ def maid_sentence(variant: Variant) -> str:
 
 def _sections(variant: Variant) -> dict[str, list[str]]:
     words = _words_by_stage(variant)
-    wanted = variant.public_rules(variant.min_players).maid_is_wanted
+    wanted = variant.maid_is_wanted
     return {
         "The table": list(_table(variant)),
         "Setting up": [words[stage] for stage in ("deck", "removal", "dealer", "deal")],
@@ -76,9 +76,8 @@ def _sections(variant: Variant) -> dict[str, list[str]]:
 
 
 def _table(variant: Variant) -> Iterator[str]:
-    sizes = " to ".join(map(str, sorted({variant.min_players, variant.max_players})))
     after, before = ("left", "right") if variant.direction == "clockwise" else ("right", "left")
-    yield f"For {sizes} players, who sit in a circle. Play goes {variant.direction}:"
+    yield f"For {variant.player_range} players, who sit in a circle. Play goes {variant.direction}:"
     yield f"the next player, or the one after you, is on your {after},"
     yield f"and the previous player, or the one before you, is on your {before}."
 

@@ -28,7 +28,7 @@ _ROUNDS_ON_SHEET = 8
 
 def fitted(bots: Sequence[str], variant: Variant) -> list[str]:
     """These bots, cut short or repeated until they and one person suit the variant."""
-    players = min(max(len(bots) + 1, variant.min_players), variant.max_players)
+    players = variant.nearest_table(len(bots) + 1)
     return [bots[at % len(bots)] for at in range(players - 1)]
 
 

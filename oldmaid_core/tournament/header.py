@@ -40,9 +40,7 @@ def header_of(plan: Plan, field: Field) -> Header:
         repetitions=tournament.repetitions,
         arguments=plan.arguments,
         variants=tuple(
-            VariantHeader(
-                game.variant.name, game.arguments, game.variant.rules["scoring"].maid_is_wanted
-            )
+            VariantHeader(game.variant.name, game.arguments, game.variant.maid_is_wanted)
             for game in plan.games
         ),
         settings=json.loads(json.dumps(settings, default=str)),

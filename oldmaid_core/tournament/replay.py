@@ -1,5 +1,6 @@
 """One match of a tournament, played again and kept event by event."""
 
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -72,7 +73,7 @@ def replay_match(
         number, job = _find_match(plan, field, pool, number, trial, without)
         seats = _seat_names(job.bots)
         absent = [_index("--stand-in", name, seats) for name in stand_ins]
-        seat = None if viewer is None else _index("--as", viewer, seats)
+        seat = None if viewer is None else _seat_of(viewer, seats, field, number)
         bots = tuple(FILLER if at in absent else bot for at, bot in enumerate(job.bots))
         job = replace(job, bots=bots, rounds=last_round, narrate=last_round)
         (done,) = pool.run([job])
@@ -80,11 +81,13 @@ def replay_match(
     faults = [Fault.of(each, seats[each.seat], 0, number, ()) for each in done.failures]
     return Replay(
         variant=plan.games[0].variant.name,
-        maid_is_wanted=plan.games[0].variant.rules["scoring"].maid_is_wanted,
+        maid_is_wanted=plan.games[0].variant.maid_is_wanted,
         match=number,
-        seats=tuple(f"{FILLER.name} (for {name})" if name in stand_ins else name for name in seats),
+        seats=tuple(
+            f"{FILLER.name} (for {name})" if at in absent else name for at, name in enumerate(seats)
+        ),
         viewer=seat,
-        story=story if seat is None else _seen_by(seat, story),
+        story=_seen_by(seat, story),
         fault=next(iter(faults), None),
         job=job,
     )
@@ -127,6 +130,18 @@ def _seat_names(bots: Sequence[Bot]) -> list[str]:
     return names
 
 
+def _seat_of(viewer: str, seats: Sequence[str], field: Field, number: int | None) -> int:
+    names = [*seats, *(bot.name for bot in field.bots if bot.name not in seats)]
+    seat = _index("--as", viewer, names)
+    if seat >= len(seats):
+        match = "this trial" if number is None else f"match {number}"
+        raise ConfigError(
+            f'--as: "{names[seat]}" does not play in {match}, which seats {", ".join(seats)}. '
+            f"Choose another --match, or give --trial {shlex.quote(names[seat])}"
+        )
+    return seat
+
+
 def _index(option: str, name: str, names: Sequence[str]) -> int:
     for candidate in (name, Path(name).stem):
         if candidate in names:
@@ -139,9 +154,10 @@ def _last_round(story: tuple[Event | Printed, ...]) -> tuple[Event | Printed, ..
     return story[starts[-1] :] if len(starts) > 1 else story
 
 
-def _seen_by(seat: int, story: Sequence[Event | Printed]) -> tuple[Event | Printed, ...]:
+def _seen_by(seat: int | None, story: Sequence[Event | Printed]) -> tuple[Event | Printed, ...]:
+    """What a bot printed is told only from its own seat."""
     return tuple(
-        item.seen_by(seat) if isinstance(item, Event) else item
+        item.seen_by(seat) if isinstance(item, Event) and seat is not None else item
         for item in story
         if isinstance(item, Event) or item.seat == seat
     )

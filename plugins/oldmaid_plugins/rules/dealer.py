@@ -10,7 +10,7 @@ from oldmaid_core import Card, DealerChoice, Outcome, Rule, hookimpl, shuffle
 from oldmaid_plugins.rules.deck import FULL_PACK, RANKS
 
 _LATER_ROUNDS = {
-    "next": "After each round the deal passes to the next player.",
+    "next": "In later rounds the deal passes to the next player.",
     "same": "The same player deals every round.",
     "loser": "Whoever was left with the maid deals the next round.",
     "again": "Choose the dealer in this way before every round.",

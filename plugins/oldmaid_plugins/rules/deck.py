@@ -90,4 +90,4 @@ class Pictures(Rule):
         if self.pairs and not isinstance(self.pairs, int):
             pairs += f" ({listed(self.pairs)})"
         singles = f", and {listed(self.singles)} with no twin" if self.singles else ""
-        return f"Use a pack of pictures: {pairs}{singles}."
+        return f"Use a pack of pictures: {pairs}{singles}. A card's picture is its rank."

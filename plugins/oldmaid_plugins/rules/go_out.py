@@ -4,7 +4,7 @@ from oldmaid_core import Rule, Table, hookimpl
 
 
 class EmptyHand(Rule):
-    """You are out, and safe, as soon as your hand is empty."""
+    """You are out as soon as your hand is empty."""
 
     name = "empty_hand"
     tabulable = True
@@ -15,7 +15,7 @@ class EmptyHand(Rule):
 
 
 class ByPairing(Rule):
-    """You are out, and safe, only when you pair your last card. If it is taken from you, you
+    """You are out only when you pair your last card. If it is taken from you, you
     stay in, and draw in your turn.
     """
 

@@ -33,7 +33,7 @@ class ByRank(_Matching):
         return self._pairing(card, card.rank)
 
     def describe(self) -> str:
-        return self._sentence("Two cards of the same rank or picture")
+        return self._sentence("Two cards of the same rank")
 
 
 class ByRankAndColour(_Matching):

@@ -53,8 +53,8 @@ class OfferOnward(_Opened):
     def describe(self) -> str:
         return (
             f"{self._who_starts()} In your turn, offer your cards face down to the next player "
-            "still in, who takes one and then offers onward. If they have no cards left, the "
-            "next player with cards offers."
+            "still in, who takes one and then offers onward. If the drawer has no cards left, "
+            "the next player with cards offers."
         )
 
 
