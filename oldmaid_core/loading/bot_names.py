@@ -41,10 +41,14 @@ def named(entries: Sequence[Entry]) -> list[Bot]:
 
 def unused_name(name: str, taken: Collection[str]) -> str:
     """The name itself, or else with the first of `-2`, `-3`... that is free."""
-    # A file's name may hold bytes that are no text, which neither JSON nor SQLite would keep.
-    name = name.encode(errors="backslashreplace").decode()
+    name = as_text(name)
     numbered = (f"{name}-{number}" for number in count(2))
     return name if name not in taken else next(each for each in numbered if each not in taken)
+
+
+def as_text(name: str) -> str:
+    """A file's name may hold bytes that are no text, which neither JSON nor SQLite would keep."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 def _file(entry: Entry) -> Path | None:

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import TypeVar
 
+from oldmaid_core.loading.global_chance import GlobalChance
 from oldmaid_core.loading.sources import NEVER_SHADOWED, Source
 
 T = TypeVar("T")
@@ -73,7 +74,10 @@ class _Package(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         if file := self._modules[module.__name__]:
-            self._execute(module, _compile(self._files[file], self._path.parent / file))
+            # Which match is the first to import it differs from one process to another.
+            with GlobalChance() as chance:
+                chance.seed(0)
+                self._execute(module, _compile(self._files[file], self._path.parent / file))
 
     def _is_package(self, name: str) -> bool:
         file = self._modules[name]

@@ -25,6 +25,8 @@ class ClusterPool(Pool):
     batch_seconds = 3.0
 
     def __init__(self, address: str, workers: int, limits: Limits) -> None:
+        if not address.strip():
+            raise ConfigError("--cluster takes a scheduler's address, or `local`.")
         try:
             distributed: Any = import_module("distributed")
         except ImportError:

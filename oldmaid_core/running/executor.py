@@ -14,9 +14,9 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import BotError
 from oldmaid_core.game.variant import Listener
 from oldmaid_core.game.watch import CALL, NOBODY, ROUND, Call, Watch
+from oldmaid_core.loading.global_chance import GlobalChance
 from oldmaid_core.loading.resolved import VariantSpec
 from oldmaid_core.loading.strategies import Contents, look_into
-from oldmaid_core.running.global_chance import GlobalChance
 from oldmaid_core.running.in_process import player_of, seeded_match
 from oldmaid_core.running.jobs import CallJob, Failure, Job, LookJob, MatchJob, Returned, Score
 from oldmaid_core.running.streams import Streams
@@ -61,7 +61,8 @@ class Executor:
     def run(self, job: Job, closely: bool) -> Answer | Doubtful:
         """Do a job. Its story, if it asks for one, is sent as it unfolds."""
         self._watch[CALL], self._watch[ROUND] = NOBODY, 0
-        self._streams.reset(self._send if isinstance(job, MatchJob) and job.narrate else None)
+        narrated = isinstance(job, MatchJob) and job.narrate
+        self._streams.reset(self._send if narrated else None)
         close = self._close_watch() if closely or getattr(job, "measure", False) else None
         answer: Answer
         try:
@@ -75,7 +76,10 @@ class Executor:
             answer = self._failure(error, close)
             if isinstance(error.__cause__ or error, MemoryError | RecursionError):
                 return Doubtful(answer)
-        return answer if self._is_at_home() else Doubtful(answer)
+        if self._is_at_home():
+            return answer
+        # A bot changed folder under the others. A story that has been sent needs a new start.
+        return Doubtful(answer) if close or narrated else self.run(job, closely=True)
 
     def _answer(self, job: Job, close: "CloseWatch | None") -> Answer:
         if isinstance(job, CallJob):

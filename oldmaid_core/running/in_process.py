@@ -19,13 +19,13 @@ from oldmaid_core.loading.admission import admit
 from oldmaid_core.loading.arguments import read_argument
 from oldmaid_core.loading.bot_names import named
 from oldmaid_core.loading.bots import Bot, Entry, find_entries
+from oldmaid_core.loading.global_chance import GlobalChance
 from oldmaid_core.loading.references import BotReference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.sources import read_source
 from oldmaid_core.loading.strategies import load_strategy, look_into
 from oldmaid_core.loading.tournament import Count
 from oldmaid_core.loading.variant_file import load_variant
-from oldmaid_core.running.global_chance import GlobalChance
 
 AnyBot = str | os.PathLike[str] | type[Strategy] | partial[Any]
 

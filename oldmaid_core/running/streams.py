@@ -3,15 +3,16 @@
 import io
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from oldmaid_core.game.watch import CALL, Watch, read_stamp
+from oldmaid_core.game.watch import CALL, ROUND, Watch, read_stamp
 from oldmaid_core.running.jobs import Printed
 
-_KEPT_PER_SEAT = 200_000
-"""Bytes of a bot's printing that the story of one match keeps."""
+_KEPT = 50_000
+"""Bytes of one bot's printing in one round that a story keeps."""
 
 
 class Streams:
@@ -22,11 +23,11 @@ class Streams:
         self._stderr = os.dup(2)
         self._nowhere = os.open(os.devnull, os.O_RDWR)
         self._record: Callable[[Printed], None] | None = None
-        self._printed: dict[int, int] = {}
+        self._printed: Counter[tuple[int, int]] = Counter()
 
     def reset(self, record: Callable[[Printed], None] | None = None) -> None:
         """Give the next job new streams, whatever the last one did to its own."""
-        self._record, self._printed = record, {}
+        self._record, self._printed = record, Counter()
         for descriptor in (0, 1, 2):
             os.dup2(self._nowhere, descriptor)
         sys.stdin = io.TextIOWrapper(io.BytesIO())
@@ -39,12 +40,12 @@ class Streams:
             with suppress(OSError):
                 os.write(self._stderr, data)
         elif self._record:
-            before = self._printed.get(call.seat, 0)
-            self._printed[call.seat] = before + len(data)
-            if before <= _KEPT_PER_SEAT:
-                text = bytes(data[: _KEPT_PER_SEAT - before]).decode(errors="replace")
-                is_cut = before + len(data) > _KEPT_PER_SEAT
-                self._record(Printed(call.seat, text + ("\n[no more is kept]\n" if is_cut else "")))
+            place = call.seat, self._watch[ROUND]
+            room = _KEPT - self._printed[place]
+            self._printed[place] += len(data)
+            if room >= 0:
+                cut = "\n[no more of this round's printing is kept]\n" if len(data) > room else ""
+                self._record(Printed(call.seat, bytes(data[:room]).decode(errors="replace") + cut))
 
 
 class _Sink(io.RawIOBase):

@@ -4,16 +4,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
-from typing import cast
 
 from oldmaid_core.game.errors import OldMaidError, PluginError
-from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots import FILLER
 from oldmaid_core.running.executor import Answer, Doubtful, Fatal
-from oldmaid_core.running.jobs import Done, Failure, Job, Limits, MatchJob, Printed
-from oldmaid_core.running.worker_process import Lost, WorkerProcess
-
-Story = tuple[Event | Printed, ...]
+from oldmaid_core.running.jobs import Done, Failure, Job, Limits, MatchJob
+from oldmaid_core.running.worker_process import Lost, Story, WorkerProcess
 
 
 class Supervisor:
@@ -50,12 +46,12 @@ class Supervisor:
             if self._started() is not sent_to:
                 sent_to = self._started()
                 sent_to.send((jobs[number:], False))
-            answer, story = self._hear()
+            answer, story = self._started().receive()
             if isinstance(answer, Doubtful | Lost) and not _is_beyond_doubt(answer):
                 # A leak from an earlier match, or the machine itself, may be the cause.
                 self.stop()
                 self._started().send(([job], True))
-                answer, story = self._hear()
+                answer, story = self._started().receive()
             if isinstance(answer, Doubtful | Lost):
                 self.stop()
             yield _done(answer, story)
@@ -83,12 +79,6 @@ class Supervisor:
             except OSError as error:
                 raise OldMaidError(f"A worker could not be started: {error.strerror}.") from None
             return self._worker
-
-    def _hear(self) -> tuple[Answer | Doubtful | Lost, Story]:
-        worker, story = self._started(), []
-        while isinstance(message := worker.receive(), Event | Printed):
-            story.append(message)
-        return cast(Answer | Doubtful | Lost, message), tuple(story)
 
 
 def _is_beyond_doubt(answer: Doubtful | Lost) -> bool:

@@ -1,4 +1,4 @@
-"""The process in which bots run. `supervisor` starts it, sends it jobs and watches it."""
+"""The process in which bots run. `worker_process` starts it, sends it jobs and watches it."""
 
 import faulthandler
 import mmap
@@ -23,6 +23,7 @@ def main(channel: int, lifeline: int, shared: int, dump: int, memory: int) -> No
     faulthandler.enable(dump, all_threads=False)
     faulthandler.register(signal.SIGUSR1, dump, all_threads=False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    sys.tracebacklimit = 1000  # a bot may raise the recursion limit, and then use it all
 
     connection = Connection(channel)
     watch = memoryview(mmap.mmap(shared, 0)).cast("q")

@@ -12,12 +12,20 @@ import tempfile
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError, is_our_file
+from oldmaid_core.game.events import Event
 from oldmaid_core.game.watch import CALL, MARK_BYTE, ROUND, Call, read_stamp
-from oldmaid_core.running.jobs import LOADING_SECONDS, Limits
+from oldmaid_core.running.executor import Answer, Doubtful
+from oldmaid_core.running.jobs import LOADING_SECONDS, Limits, Printed
+from oldmaid_core.running.stopwatch import Stopwatch
 
+Story = tuple[Event | Printed, ...]
+
+_WAITS_FOR_A_STACK = 100
+_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
+_END_OF_STACK = re.compile(r'"<string>", line 1 in <module>\n$|\.\.\.\n$')
 _IN_WORKER = "OLDMAID_WORKER"
 _START = (
     "import json, sys; path, arguments = json.loads(sys.argv[1]); "
@@ -50,8 +58,6 @@ class WorkerProcess:
             )
         self._timeout = limits.timeout
         self._interval = min(0.05, max(0.002, limits.timeout / 20))
-        self._looked_at = self._charged = 0.0
-        self._cpu: float | None = None
         self._dump = _scratch_file()
         ours, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
@@ -71,26 +77,19 @@ class WorkerProcess:
             )
         os.close(lifeline)
         self._connection = Connection(ours.detach())
+        self._stopwatch = Stopwatch(self._process.pid, self._interval)
 
     def send(self, message: object) -> None:
         """Send a message. If the worker is dead, `receive` will say so."""
         with suppress(ConnectionError):
             self._connection.send(message)
 
-    def receive(self) -> object:
-        """The worker's next message, or `Lost`."""
-        while True:
-            has_message = self._connection.poll(self._interval)
-            # A bot that hangs may still be printing, so messages do not put off a look.
-            is_due = not has_message or time.monotonic() > self._looked_at + self._interval
-            if is_due and (lost := self._look()):
-                return lost
-            if has_message:
-                break
-        try:
-            return self._connection.recv()
-        except (EOFError, OSError):
-            return self._died()
+    def receive(self) -> tuple[Answer | Doubtful | Lost, Story]:
+        """What came of the worker's next job, and the story that it told on the way."""
+        story = []
+        while isinstance(message := self._next_message(), Event | Printed):
+            story.append(message)
+        return message, tuple(story)
 
     def kill(self) -> None:
         """End the worker and all that it started. Any thread may call this."""
@@ -105,43 +104,38 @@ class WorkerProcess:
         self._dump.close()
         os.close(self._lifeline)
 
+    def _next_message(self) -> Any:
+        while True:
+            has_message = self._connection.poll(self._interval)
+            # A bot that hangs may still be printing, so messages do not put off a look.
+            if (not has_message or self._stopwatch.is_due) and (lost := self._look()):
+                return lost
+            if has_message:
+                try:
+                    return self._connection.recv()
+                except (EOFError, OSError):
+                    return self._died()
+
     def _look(self) -> Lost | None:
         """See whether the worker has died, or has been too long over one call."""
-        self._looked_at = time.monotonic()
         if self._process.poll() is not None:
             return None if self._connection.poll() else self._died()
         if not self._bytes[MARK_BYTE]:
-            self._bytes[MARK_BYTE], self._charged, self._cpu = 1, 0.0, None
+            self._bytes[MARK_BYTE] = 1
+            self._stopwatch = Stopwatch(self._process.pid, self._interval)
             return None
-        charge, self._cpu = self._charge(self._cpu)
-        self._charged += charge
         call = read_stamp(self._watch[CALL])
         allowed = self._timeout if call and not call.is_loading else LOADING_SECONDS
-        if self._charged > allowed and self._bytes[MARK_BYTE]:
+        if self._stopwatch.read() > allowed and self._bytes[MARK_BYTE]:
             return self._hung(call, self._watch[ROUND], allowed)
         return None
 
-    def _charge(self, cpu_before: float | None) -> tuple[float, float | None]:
-        """The part of the last interval that was the bot's own, and the CPU time so far.
-
-        Intervals are counted, not clock time, so a suspended laptop costs nothing; nor does
-        waiting for a busy processor.
-        """
-        import psutil  # most runs never get here
-
-        try:
-            process = psutil.Process(self._process.pid)
-            status, cpu = process.status(), sum(process.cpu_times()[:2])
-        except psutil.Error:
-            return self._interval, None
-        if status == psutil.STATUS_RUNNING:
-            return cpu - (cpu if cpu_before is None else cpu_before), cpu
-        is_held = status in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
-        return 0 if is_held else self._interval, cpu
-
     def _hung(self, call: Call | None, round_: int, allowed: float) -> Lost:
         self._process.send_signal(signal.SIGUSR1)  # it dumps its stack
-        time.sleep(0.05)
+        for _ in range(_WAITS_FOR_A_STACK):
+            time.sleep(0.01)
+            if _END_OF_STACK.search(self._dumped()):
+                break
         how = f"took more than {allowed:g} second{'' if allowed == 1 else 's'}"
         return Lost(call, round_ or None, True, how, self._dumped_stack())
 
@@ -157,11 +151,13 @@ class WorkerProcess:
         call = read_stamp(self._watch[CALL])
         return Lost(call, self._watch[ROUND] or None, False, how, self._dumped_stack())
 
+    def _dumped(self) -> str:
+        return os.pread(self._dump.fileno(), 1 << 16, 0).decode(errors="replace")
+
     def _dumped_stack(self) -> str:
-        dump = os.pread(self._dump.fileno(), 1 << 16, 0).decode(errors="replace")
         frames = [
             f'  File "{file}", line {line}, in {function}'
-            for file, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', dump)
+            for file, line, function in _FRAME.findall(self._dumped())
             if not is_our_file(file) and file != "<string>"
         ]
         return "\n".join(["Traceback (most recent call last):", *frames[19::-1]]) if frames else ""

@@ -6,6 +6,7 @@ from itertools import tee
 from typing import TYPE_CHECKING
 
 from oldmaid_core.game.events import Event
+from oldmaid_core.loading.bot_names import as_text
 from oldmaid_core.running.jobs import Count, Done, MatchJob, Score
 from oldmaid_core.running.pool import Pool
 from oldmaid_core.tournament.faults import REPORTED_FAULTS, Fault
@@ -75,7 +76,9 @@ class Runner:
         entrants = {*range(len(self._field.entrants)), *schedule.entrants}
         lineup = Lineup(
             members=tuple(
-                Member(bot.name, bot.origin, "entrant" if number in entrants else "opponent")
+                Member(
+                    bot.name, as_text(bot.origin), "entrant" if number in entrants else "opponent"
+                )
                 for number, bot in enumerate(schedule.bots)
             ),
             table_size=schedule.table_size,

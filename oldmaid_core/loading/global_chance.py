@@ -17,10 +17,14 @@ class GlobalChance(MetaPathFinder):
     `numpy.random` is loaded on first use, which may be in mid-match, so its import is watched.
     """
 
+    _seed: int
+    _outer: "GlobalChance | None"
+
     def __enter__(self) -> Self:
         numpy = sys.modules.get(_NUMPY)
         self._seed = 0
         self._before = random.getstate(), numpy.get_state() if numpy else None
+        self._outer = next((each for each in sys.meta_path if type(each) is GlobalChance), None)
         sys.meta_path.insert(0, self)
         return self
 
@@ -30,7 +34,7 @@ class GlobalChance(MetaPathFinder):
         if self._before[1] is not None:
             sys.modules[_NUMPY].set_state(self._before[1])
         elif _NUMPY in sys.modules:
-            sys.modules[_NUMPY].seed()
+            sys.modules[_NUMPY].seed(self._outer._seed if self._outer else None)
 
     def seed(self, seed: int) -> None:
         """Start both generators again from this seed."""
