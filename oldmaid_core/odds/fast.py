@@ -29,9 +29,11 @@ class Sampler:
         """Play in batches, so that memory does not grow with `rounds`."""
         rng = np.random.Generator(np.random.SFC64(derive_seed(seed, "fast")))
         tally = Tally(self._players)
-        for played in range(0, rounds, _BATCH):
+        # Past ten players, one full batch could add more turns to the table than it may keep.
+        batch = _BATCH >> max(0, self._players - 10) // 2
+        for played in range(0, rounds, batch):
             self._turns.forget_if_full()
-            self._play_batch(min(_BATCH, rounds - played), rng, tally)
+            self._play_batch(min(batch, rounds - played), rng, tally)
             advance(tally.losers.total())
         return tally.figures("fast")
 

@@ -1,0 +1,106 @@
+"""`oldmaid odds`, as a user runs it."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from oldmaid_core import load_variant, seat_odds
+from oldmaid_core.odds import methods
+from tests.odds.asking import STRANGERS
+
+
+def test_the_json_is_the_functions_result(oldmaid):
+    done = oldmaid(
+        *("odds", "classic", "babanuki", "--players", "3-4", "--set", "deal.first=0"),
+        *("--rounds", "1,000", "--seed", 7, "--format", "json"),
+    )
+    expected = seat_odds(
+        ["classic", "babanuki"], players=[3, 4], settings={"deal.first": 0}, rounds=1000, seed=7
+    )
+    assert (json.loads(done.stdout), done.stderr) == (expected.to_dict(), "")
+    exact, fast, *_ = json.loads(done.stdout)["odds"]
+    assert (exact["method"], exact["rounds"], exact["margin"]) == ("exact", None, 0)
+    assert (fast["variant"], fast["players"], fast["rounds"]) == ("classic", 4, 1000)
+    assert fast["settings"] == {"deal.first": 0}
+    assert len(fast["maid"]) == len(fast["first_out"]) == 4
+
+
+def test_a_repeated_key_is_compared(oldmaid):
+    done = oldmaid(
+        "odds", "classic", "--players", 2, "--set", "pickup.opener=0", "--set", "pickup.opener=1"
+    )
+    assert "the fairest is classic (pickup.opener=1)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["clasic"], 'Did you mean "classic"?'),
+        (["classic", "--set", "deal.frist=0"], 'Did you mean "first"?'),
+        (["classic", "--set", "deal.packet=1", "--set", "deal.packet=0"], "deal.packet=0"),
+        (["classic", "--set", "removal=none"], "no maid"),
+        (["classic", "family", "--players", 7], "family is for 2 to 6 players, not 7."),
+        (["classic", "--rounds", "-5"], "--rounds"),
+        (["classic", "--method", "exact"], "up to 4"),
+        (["classic", "--fairest"], "--players"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_printed(oldmaid, arguments, message):
+    done = oldmaid("odds", *arguments)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_broken_promise_has_status_one(oldmaid):
+    done = oldmaid("odds", "classic", "--plugin", STRANGERS, "--set", "deal=peeking")
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "tabulable" in done.stderr
+
+
+def test_what_a_rule_prints_stays_out_of_the_json(oldmaid):
+    done = oldmaid(
+        *("odds", "classic", "--plugin", STRANGERS, "--set", "modifiers=chatty"),
+        *("--players", 2, "--method", "engine", "--rounds", 2, "--format", "json"),
+    )
+    assert json.loads(done.stdout)["odds"][0]["rounds"] == 2
+    assert done.stderr == "scoring\n" * 2
+
+
+def test_an_unused_plugin_file_gets_a_warning(oldmaid):
+    done = oldmaid("odds", "classic", "--players", 2, "--plugin", STRANGERS)
+    assert done.exit_code == 0
+    assert "warning: nothing in" in done.stderr
+
+
+def test_the_fairest_file_keeps_settings_and_loads_from_anywhere(oldmaid, write, monkeypatch):
+    monkeypatch.setitem(methods.DEFAULT_ROUNDS, "fast", 20_000)
+    write("rules/ours.yaml", "{plugins: [strangers.py], modifiers: [chatty], deck: {ranks: Q-A}}")
+    shutil.copy(STRANGERS, "rules")
+    done = oldmaid("odds", "rules/ours.yaml", "--players", 2, "--set", "fan=bluffing", "--fairest")
+    fair = load_variant(write("elsewhere/fair.yaml", done.stdout))
+    assert (fair.fan, fair.modifiers[0].name) == ("bluffing", "chatty")
+    before, after = seat_odds(["rules/ours.yaml", fair], players=2).odds
+    assert after.spread < before.spread
+    assert f"{before.spread:.1%} before and {after.spread:.1%} after (margin 0" in fair.description
+
+
+def test_a_sampled_fairest_file_gives_its_margin(oldmaid, write, monkeypatch):
+    monkeypatch.setitem(methods.DEFAULT_ROUNDS, "fast", 2000)
+    done = oldmaid(
+        "odds", "classic", "--players", 2, "--set", "deck.ranks=Q", "--method", "fast", "--fairest"
+    )
+    description = load_variant(write("fair.yaml", done.stdout)).description
+    assert "(margin ±5%, from 2,000 rounds with a new seed)" in description
+
+
+def test_the_table_prints_on_an_ascii_terminal(oldmaid_process):
+    done = oldmaid_process("odds", "classic", "--players", 2, env={"PYTHONIOENCODING": "ascii"})
+    assert "48.9%  ##########" in done.stdout
+
+
+def test_numpy_is_not_imported_for_help():
+    script = "import sys, oldmaid_core.cli.odds; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

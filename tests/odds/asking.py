@@ -1,0 +1,17 @@
+"""Short ways to ask for the odds of one table."""
+
+from pathlib import Path
+
+from oldmaid_core import seat_odds
+
+STRANGERS = Path(__file__).with_name("strangers.py")
+LOOPING = {"go_out": "by_pairing", "pickup": "draw_onward"}
+
+
+def odds(players, settings=(), variant="classic", **options):
+    (table,) = seat_odds(variant, players=players, settings=settings, **options).odds
+    return table
+
+
+def pictures(pairs):
+    return {"deck": "pictures", "deck.pairs": pairs, "removal": "none", "players.max": 16}

@@ -1,0 +1,99 @@
+"""Other people's rules: some make no `tabulable` promise, some keep it, and some break it."""
+
+from oldmaid_core import Card, Pickup, Rule, hookimpl
+from oldmaid_plugins.rules.pickup import OfferOnward
+
+
+class NoQueenForDealer(Rule):
+    @hookimpl
+    def oldmaid_deal(self, cards, players):
+        cards.sort(key=lambda card: card.rank == "Q")
+        share = len(cards) // players
+        return [cards[:share], *(cards[share + at :: players - 1] for at in range(players - 1))]
+
+
+class FromBiggest(Rule):
+    @hookimpl
+    def oldmaid_pickup(self, table):
+        start = table.last.drawer + 1 if table.last else 0
+        order = [(start + step) % table.players for step in range(table.players)]
+        drawer, *others = [position for position in order if table.playing[position]]
+        return Pickup(drawer, [max(others, key=table.hand_sizes.__getitem__)])
+
+
+class AllToDealer(Rule):
+    @hookimpl(wrapper=True)
+    def oldmaid_deal(self, cards, players):
+        yield
+        return [cards] + [[]] * (players - 1)
+
+
+class Chatty(Rule):
+    @hookimpl(wrapper=True)
+    def oldmaid_scoring(self):
+        print("scoring")
+        return [-points for points in (yield)]
+
+
+class DealerDraws(OfferOnward):
+    @hookimpl
+    def oldmaid_pickup(self, table):
+        drawer = table.playing.index(True)
+        return Pickup(drawer, [table.holding.index(True, drawer + 1)])
+
+
+class PromisedDealerDraws(DealerDraws):
+    tabulable = True
+
+
+class Scattered(Rule):
+    tabulable = True
+
+    @hookimpl
+    def oldmaid_deal(self, cards, players, rng):
+        hands = [[] for _ in range(players)]
+        for dealt in range(len(cards)):
+            card = rng.choice(cards)
+            cards.remove(card)
+            hands[(dealt + 1) % players].append(card)
+        return hands
+
+
+class Peeking(Rule):
+    tabulable = True
+    how: str = "rank"
+
+    @hookimpl
+    def oldmaid_deal(self, cards, players):
+        queen = Card("Q", "S")
+        look = {
+            "rank": lambda card: getattr(card, "rank", None) == "Q",
+            "equal": lambda card: queen == card,
+            "hash": lambda card: card in {queen},
+            "text": lambda card: f"{card}" == "QS",
+            "order": lambda card: card > queen,
+            "kind": lambda card: isinstance(card, Card) and card.suit == "S",
+        }[self.how]
+        cards.sort(key=look)
+        return [cards[at::players] for at in range(players)]
+
+
+class Uneven(Rule):
+    tabulable = True
+
+    @hookimpl
+    def oldmaid_deal(self, cards, players, rng):
+        extra = rng.random() < 0.05
+        return [cards[: 9 + extra], cards[9 + extra :]] + [[]] * (players - 2)
+
+
+class PromisedFromBiggest(FromBiggest):
+    tabulable = True
+
+
+class EmptyHandsDraw(Rule):
+    tabulable = True
+
+    @hookimpl
+    def oldmaid_pickup(self, table):
+        return Pickup(table.holding.index(False), [table.holding.index(True)])
