@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from numbers import Integral, Real
 from random import Random
-from typing import Any
+from typing import Any, NoReturn
 
 from oldmaid_core.game.cards import Card
-from oldmaid_core.game.errors import quoted
+from oldmaid_core.game.errors import PluginError, quoted
 from oldmaid_core.game.stage import Stage
 from oldmaid_core.game.values import DealerChoice, LastDraw, Outcome, Pickup, Table
 
@@ -18,13 +18,18 @@ _REMEMBERED_ANSWERS = 1 << 15
 _MOST_POINTS = 1e15
 
 
+def _forbidden(name: str) -> Any:
+    def refuse(table: Table) -> NoReturn:
+        raise RuntimeError(f"a tabulable rule may not read table.{name} after the first draw")
+
+    return property(refuse)
+
+
 class _PromisedTable(Table):
     """What a tabulable rule sees in mid-round, so that a broken promise cannot pass unseen."""
 
-    def __getattribute__(self, name: str) -> Any:
-        if name in ("hand_sizes", "pairs"):
-            raise RuntimeError(f"a tabulable rule may not read table.{name} after the first draw")
-        return super().__getattribute__(name)
+    hand_sizes = _forbidden("hand_sizes")
+    pairs = _forbidden("pairs")
 
 
 class Referee:
@@ -97,6 +102,11 @@ class Referee:
             if type(points[position]) not in (int, float) or not abs(value) <= _MOST_POINTS:
                 raise stage.illegal(f"gave {quoted(value)}, which is not a number up to 1e15.")
         return points
+
+    def endless(self, draws: int) -> PluginError:
+        """The error for a round that has gone this long without a pair."""
+        problem = f"let {draws:,} draws pass without a pair, so the round cannot end."
+        return self.stages["pickup"].illegal(problem)
 
     def _position(self, stage: Stage, answer: Any) -> int:
         whole = type(answer) is int or (type(answer) is not bool and isinstance(answer, Integral))

@@ -47,6 +47,7 @@ class Round:
         self._seat_at = turns.seat_at
         self._rng = rng
         self._events = events
+        self._discards_are_noticed = events is not None or bool(variant.pack.face_up)
         # A hand holds no pair, so it is a dict by kind, in the order in which the cards lie.
         self._hands: list[dict[int, Card]] = [{} for _ in dealt]
         self._seen_discards: list[tuple[Card, ...]] = [()] * len(dealt)
@@ -63,6 +64,7 @@ class Round:
         hands, seen, pairs = self._hands, self._seen_discards, self._pairs
         turns, events = self._turns, self._events
         kind_of, style, dealer = self._variant.pack.kind_of, self._variant.fan, self._seat_at[0]
+        is_noticed = self._discards_are_noticed
         sizes = list(map(len, hands))
         odd_kinds: set[int] = set()
         for hand in hands:
@@ -75,13 +77,13 @@ class Round:
             self._go_out(moment.went_out)
 
         while pairs_left:
-            drawer, targets = moment.turn or turns.ask_turn(moment, sizes, pairs)
+            drawer, offerer, targets = moment.turn or turns.ask_turn(moment, sizes, pairs)
             hand, raised = hands[drawer], None
             if draws >= forced_from:
                 offerer, fan, index = self._forced_draw(drawer, draws - forced_from + stall)
             else:
-                cards, counts, offerer = tuple(hand.values()), tuple(sizes), targets[0]
-                if len(targets) > 1:
+                cards, counts = tuple(hand.values()), tuple(sizes)
+                if offerer is None:
                     yield "choose_target", drawer, View(
                         drawer, cards, counts, scores, dealer, number,
                         None, 0, None, targets, seen[drawer],
@@ -131,7 +133,11 @@ class Round:
             # One number for all that decides what comes next: who offered, and what emptied.
             way = offerer * 6 + (0 if sizes[offerer] else 3)
             if paired:
-                self._discard(drawer, 1, (hand.pop(kind), card))
+                pair = hand.pop(kind), card
+                seen[drawer] += pair
+                if is_noticed:
+                    self._show_discard(drawer, pair)
+                pairs[drawer] += 1
                 sizes[drawer] -= 1
                 pairs_left -= 1
                 forced_from = draws + stall
@@ -164,12 +170,12 @@ class Round:
                     paired.append(card)
                 else:
                     hand[kind] = card
-            if paired:
-                self._discard(seat, len(paired) // 2, tuple(paired))
+            self._seen_discards[seat] += tuple(paired)
+            self._pairs[seat] = len(paired) // 2
+            if paired and self._discards_are_noticed:
+                self._show_discard(seat, tuple(paired))
 
-    def _discard(self, seat: int, count: int, cards: tuple[Card, ...]) -> None:
-        self._pairs[seat] += count
-        self._seen_discards[seat] += cards
+    def _show_discard(self, seat: int, cards: tuple[Card, ...]) -> None:
         shown: tuple[Card, ...] = ()
         if face_up := self._variant.pack.face_up:
             # Sorted, so that a pair does not give away which of its cards was drawn.
@@ -178,14 +184,14 @@ class Round:
             for other in self._seat_at:
                 self._seen_discards[other] += () if other == seat else shown
         if self._events is not None:
-            self._events.append(Discarded(seat=seat, pairs=count, cards=cards, face_up=shown))
+            self._events.append(
+                Discarded(seat=seat, pairs=len(cards) // 2, cards=cards, face_up=shown)
+            )
 
     def _forced_draw(self, drawer: int, without_a_pair: int) -> tuple[int, tuple[Card, ...], int]:
         """The offerer, the fan and the index of a draw that the engine makes."""
         if without_a_pair >= HOPELESS_DRAWS * len(self._hands):
-            raise self._variant.stages["pickup"].illegal(
-                f"let {without_a_pair:,} draws pass without a pair, so the round cannot end."
-            )
+            raise self._variant.referee(len(self._hands)).endless(without_a_pair)
         others = [seat for seat in self._seat_at if self._hands[seat] and seat != drawer]
         offerer = others[below(len(others), self._rng)]
         fan = tuple(self._hands[offerer].values())

@@ -74,9 +74,7 @@ class Sampler:
     def _choose_moves(self, turns: Ints, dry: np.ndarray, rng: np.random.Generator) -> Ints:
         longest, stall = dry.max(), STALL_DRAWS * self._players
         if longest >= HOPELESS_DRAWS * self._players:
-            raise self._variant.stages["pickup"].illegal(
-                f"let {longest:,} draws pass without a pair, so the round cannot end."
-            )
+            raise self._variant.referee(self._players).endless(longest)
         if longest >= stall:
             turns[dry >= stall] = self._turns.forced(turns[dry >= stall])
         if not self._turns.has_choices:

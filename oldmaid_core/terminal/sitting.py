@@ -47,7 +47,7 @@ class Sitting:
             ["you", *(bot.name for bot in bots)],
             you=_YOU,
             face=screen.look.face,
-            maid_is_wanted=variant.public_rules(len(bots) + 1).maid_is_wanted,
+            maid_is_wanted=variant.maid_is_wanted,
         )
         human = cast(partial[Strategy], partial(Human, screen, self._narrator, self._habits))
         self._players = [Player("you", lambda: human), *bots]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from pydantic import BaseModel, BeforeValidator, Field
 
 from oldmaid_core import Card, ConfigError, Rank
+from oldmaid_core.loading.arguments import read_argument
 from oldmaid_core.loading.typed import Quoted
-from oldmaid_core.loading.values import read_option, read_value
+from oldmaid_core.loading.values import read_value
 from tests.loading.files import refusal
 
 
@@ -126,7 +127,7 @@ def test_what_does_not_fit_is_refused_with_the_cause(raw, annotation, cause):
 
 
 def test_an_option_is_named_in_its_error():
-    assert refusal(read_option, "--rounds", "x", int) == '--rounds: "x" is not a whole number.'
+    assert refusal(read_argument, "rounds", "x", int) == '--rounds: "x" is not a whole number.'
 
 
 @given(st.integers(), st.sampled_from([",", "_", " ", "", "'"]))
