@@ -2,22 +2,27 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench bytecode clean
 
 run: $(VENV)/.has-oldmaid
 	@$(BIN)/oldmaid run
 
-test: $(VENV)/.has-test
+test: $(VENV)/.has-test bytecode
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy examples/*.py examples/*/wild_west .ci/check_wheel.py
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.has-bench
+bench: $(VENV)/.has-bench bytecode
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# As an ordinary install has it, even under PYTHONDONTWRITEBYTECODE: each worker imports it anew.
+bytecode: | $(BIN)/python
+	@$(BIN)/python -m compileall -q oldmaid_core plugins
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info
