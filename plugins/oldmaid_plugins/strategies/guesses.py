@@ -43,18 +43,15 @@ class Turns:
         self.index, self.size, self.paired = draw.index, draw.fan_size, draw.paired
 
 
-def situation(
-    size: int, raised: int | None, role: Turns, other: Turns, hunches: Guesses, mood: Hashable
-) -> Situation:
+def situation(size: int, role: Turns, other: Turns, hunches: Guesses, mood: Hashable) -> Situation:
     """A player's next choice in one `role`, given also its turns in the `other`.
 
-    `hunches` are the guesses, and `mood` the circumstance, that make sense in that role only.
+    `hunches` are more guesses, and `mood` one more circumstance, for this role or this game.
     """
     landmarks, inner, places = _places(size)
     repeats, steps, side = _echoes(role.index, role.size, size)
     copies, answers, other_side = _echoes(other.index, other.size, size)
-    lures = (size, size) if raised is None else (raised, (raised + 1) % size)
-    common = landmarks + hunches + inner + repeats + copies + lures
+    common = landmarks + hunches + inner + repeats + copies
     turn = role.in_match
     sweeps = _sweeps(turn, size) + _sweeps(role.in_round, size) + _sweeps(role.round, size)
     circumstances = (

@@ -13,8 +13,8 @@ FIRST_IMPRESSIONS = 25
 """So many of an opponent's first picks are studied even with nothing at stake."""
 WORTH_A_THOUGHT = 0.4
 """A fan with less chance of holding the maid is picked from blind."""
-SAFE_RISK = 0.01
-"""Added to each target's chance of holding the maid, so that of safe hands the biggest wins."""
+SMALL_HAND = 0.3
+"""The harm in helping a small hand to go out, where drawing from one with the maid is 1."""
 
 
 class _Search(NamedTuple):
@@ -31,7 +31,7 @@ class Mastermind(Strategy):
 
     def __init__(self) -> None:
         rules = self.rules
-        self.opponents = [Opponent() for _ in range(rules.players)]
+        self.opponents = [Opponent(bluffing=rules.fan == "bluffing") for _ in range(rules.players)]
         first, *others = suspects = sorted(set(filter(rules.could_be_maid, rules.deck)))
         is_known = all(rules.pairs(first, other) for other in others)
         self._maids = frozenset(suspects if is_known else ())
@@ -46,7 +46,7 @@ class Mastermind(Strategy):
     def choose_target(self, view: View) -> int:
         sign = self._sign if self._trail.maids.isdisjoint(view.hand) else 0
         risks = [
-            (sign * self._trail.chance(seat) + SAFE_RISK) / view.hand_sizes[seat]
+            (sign * self._trail.chance(seat) + SMALL_HAND) / view.hand_sizes[seat]
             for seat in view.targets
         ]
         return view.targets[best_index(risks, self.rng, highest=False)]

@@ -1,7 +1,7 @@
 """All that the champion knows of one opponent."""
 
 from oldmaid_plugins.strategies.forecast import Forecast
-from oldmaid_plugins.strategies.guesses import Situation, Turns, situation
+from oldmaid_plugins.strategies.guesses import Guesses, Situation, Turns, situation
 from oldmaid_plugins.strategies.purse import Purse
 from oldmaid_plugins.strategies.tally import Tally
 
@@ -13,7 +13,8 @@ class Opponent:
     that it has, and plays against the count.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, bluffing: bool) -> None:
+        self._bluffing = bluffing
         self.draws, self.offers = Turns(), Turns()
         self.us = Tally()
         self.purse = Purse()
@@ -23,8 +24,8 @@ class Opponent:
     def picking(self, size: int, raised: int | None, *, last_index: int) -> Situation:
         """Before it picks. `last_index` is from the latest draw by anyone."""
         found = self.us.found[size]
-        hunches = found.index(min(found)), min(last_index, size - 1)
-        return situation(size, raised, self.draws, self.offers, hunches, self.draws.unpaired % 2)
+        hunches = *self._lures(size, raised), found.index(min(found)), min(last_index, size - 1)
+        return situation(size, self.draws, self.offers, hunches, self.draws.unpaired % 2)
 
     def arranging(
         self, size: int, raised: int | None, *, in_order: int, newer: int | None
@@ -35,6 +36,13 @@ class Opponent:
         """
         last, reached = size - 1, self.us.reached[size]
         by_rank, by_age = min(in_order, last), min(newer or 0, last)
-        hunches = by_age, last - by_age, by_rank, last - by_rank, reached.index(max(reached))
+        in_hand = by_age, last - by_age, by_rank, last - by_rank
+        hunches = *self._lures(size, raised), *in_hand, reached.index(max(reached))
         mood = None if newer is None else newer > 0, self.draws.paired
-        return situation(size, raised, self.offers, self.draws, hunches, mood)
+        return situation(size, self.offers, self.draws, hunches, mood)
+
+    def _lures(self, size: int, raised: int | None) -> Guesses:
+        """The raised card, and another beside it."""
+        if not self._bluffing:
+            return ()
+        return (size, size) if raised is None else (raised, (raised + 1) % size)

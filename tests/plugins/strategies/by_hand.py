@@ -1,0 +1,44 @@
+"""Bots, views and draws made by hand."""
+
+from functools import cache, partial
+from random import Random
+
+from oldmaid_core import Card, Drew, View, load_variant
+from oldmaid_core.game.strategy import seated
+
+variant_named = cache(load_variant)
+
+
+def cards(text):
+    return tuple(map(Card.parse, text.split()))
+
+
+def sit(strategy, variant="classic", players=2, **options):
+    """A bot in seat 0."""
+    rules = variant_named(variant).public_rules(players)
+    return seated(partial(strategy, **options), 0, Random(1), rules)
+
+
+def view(hand="2C", **fields):
+    """Seat 0's view, facing seat 1, of a fan the size of its own hand."""
+    hand = cards(hand)
+    usual = View(0, hand, (len(hand),) * 2, (0, 0), 0, 1, 1, len(hand), None, (1,), ())
+    return usual._replace(**fields)
+
+
+def drew(offerer, drawer, index=0, of=3, card=None, **fields):
+    usual = {"raised": None, "paired": False, "forced": False, "fan": None}
+    card = card and Card.parse(card)
+    return Drew(
+        offerer=offerer, drawer=drawer, index=index, fan_size=of, card=card, **usual | fields
+    )
+
+
+def answers(method, view, times=60):
+    """Every answer that a decision gives in many tries."""
+    return {method(view) for _ in range(times)}
+
+
+def maid_places(bot, view, maid="QS"):
+    """Every index at which a bot puts the maid in many tries."""
+    return answers(lambda view: list(bot.arrange(view)).index(Card.parse(maid)), view)

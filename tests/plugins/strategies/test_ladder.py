@@ -1,0 +1,95 @@
+"""Small versions of benchmarks/ladder.py. Each limit allows for the size of its sample."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.exploiters import EXPLOITERS
+from benchmarks.ladder import HABIT_BOTS, maid_rate
+from benchmarks.opponents import TUNING
+from oldmaid_core import play_match
+from oldmaid_plugins import oldmaid_variants
+from oldmaid_plugins.strategies import STRATEGIES
+from tests.plugins.strategies.by_hand import variant_named
+
+
+@pytest.mark.parametrize("name", HABIT_BOTS)
+def test_the_learners_beat_a_habit(name):
+    assert maid_rate("mastermind", [f"{name}:habit=1"], matches=2) <= 0.04
+    assert maid_rate("mastermind", [name], matches=4) <= 0.14
+    assert maid_rate("learner", [name], matches=4) <= 0.18
+    assert maid_rate("mastermind", [name] * 3, matches=4) <= 0.12
+
+
+@pytest.mark.parametrize("name", TUNING)
+def test_mastermind_beats_habits_that_no_built_in_bot_has(name):
+    assert maid_rate("mastermind", [TUNING[name]], matches=3) <= 0.2
+
+
+def test_mastermind_second_guesses_learner():
+    assert maid_rate("mastermind", ["learner"], matches=12) <= 0.43
+
+
+@pytest.mark.parametrize("name", EXPLOITERS)
+def test_mastermind_cannot_be_exploited(name):
+    assert maid_rate("mastermind", [EXPLOITERS[name]], matches=8) <= 0.6
+
+
+def test_mastermind_learns_what_a_raised_card_does():
+    assert maid_rate("mastermind", ["trusting"], "bluff", matches=4) <= 0.18
+
+
+def test_mastermind_makes_use_of_a_secret_maid_once_it_shows():
+    assert maid_rate("mastermind", ["keeper"], "jijinuki", matches=4) <= 0.4
+
+
+@pytest.mark.parametrize("bot", ["learner", "mastermind"])
+def test_the_learners_keep_a_maid_that_is_wanted(bot):
+    assert maid_rate(bot, ["keeper"], "reverse", matches=6) >= 0.6
+
+
+def test_a_choice_of_target_is_worth_something_even_against_blind_play():
+    assert maid_rate("tracker", ["random"] * 3, "free-for-all", matches=32) <= 0.225
+
+
+def test_at_family_a_habit_gives_nothing_away():
+    assert maid_rate("mastermind", ["hider:habit=1"], "family", matches=12) >= 0.44
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES, ids=lambda strategy: strategy.name)
+def test_against_blind_play_no_bot_does_better_than_its_share(strategy):
+    # Three standard errors. A bot that could see into a fan would be near 0.
+    assert maid_rate(strategy, ["random"] * 2, matches=30) == pytest.approx(1 / 3, abs=0.037)
+
+
+@pytest.mark.parametrize("name", [path.stem for path in oldmaid_variants()])
+def test_every_bot_plays_every_variant_at_its_smallest_and_largest_table(name):
+    variant = variant_named(name)
+    for players in variant.min_players, variant.max_players:
+        for first in range(0, len(STRATEGIES), players):
+            bots = (STRATEGIES * 3)[first : first + players]
+            assert len(play_match(variant, bots, rounds=2).rounds) == 2
+
+
+@pytest.mark.parametrize("variant", ["classic", "jijinuki", "free-for-all"])
+def test_the_learners_play_on_through_forced_draws(variant, monkeypatch):
+    monkeypatch.setattr("oldmaid_core.game.round.STALL_DRAWS", 1)
+    match = play_match(variant, ["mastermind", "learner", "tracker"], rounds=30)
+    assert any(draw.forced and draw.drawer == 0 for each in match.rounds for draw in each.draws)
+
+
+@given(
+    players=st.integers(2, 6),
+    fan=st.sampled_from(["arranged", "shuffled", "bluffing"]),
+    parent=st.sampled_from(["classic", "jijinuki", "akulina", "reverse", "two-packs"]),
+    pickup=st.sampled_from(["offer_onward", "draw_onward", "draw_anyone"]),
+    go_out=st.sampled_from(["empty_hand", "by_pairing"]),
+)
+def test_mastermind_plays_any_mixture_of_house_rules(
+    tmp_path, players, fan, parent, pickup, go_out
+):
+    path = tmp_path / "ours.yaml"
+    path.write_text(json.dumps({"extends": parent, "fan": fan, "pickup": pickup, "go_out": go_out}))
+    assert len(play_match(path, ["mastermind"] * players, rounds=2).rounds) == 2

@@ -1,0 +1,65 @@
+import pytest
+
+from oldmaid_plugins.strategies.learner import Learner
+from oldmaid_plugins.strategies.mastermind import Mastermind
+from tests.plugins.strategies.by_hand import answers, drew, maid_places, sit, view
+
+OFFER = view("2C 3C QS 4C 5C")
+each_learner = pytest.mark.parametrize("strategy", [Learner, Mastermind])
+
+
+def shown_a_habit(bot, index, **fields):
+    for _ in range(12):
+        bot.observe(drew(0, 1, index, of=5, card="9D", paired=True, **fields))
+    return bot
+
+
+@each_learner
+def test_the_maid_goes_where_the_drawer_reaches(strategy):
+    assert maid_places(shown_a_habit(sit(strategy), 3), OFFER) == {3}
+
+
+@each_learner
+def test_a_wanted_maid_goes_anywhere_else(strategy):
+    assert 3 not in maid_places(shown_a_habit(sit(strategy, "reverse"), 3), OFFER)
+
+
+@each_learner
+def test_each_opponent_is_learnt_apart(strategy):
+    bot = shown_a_habit(sit(strategy, players=3), 3)
+    assert maid_places(bot, OFFER._replace(opponent=2)) != {3}
+
+
+@each_learner
+def test_a_forced_draw_teaches_nothing(strategy):
+    taught = shown_a_habit(sit(strategy), 3, forced=True)
+    fresh = sit(strategy)
+    assert [taught.arrange(OFFER) for _ in range(9)] == [fresh.arrange(OFFER) for _ in range(9)]
+
+
+@pytest.mark.parametrize(("variant", "picks"), [("classic", {0, 2}), ("reverse", {1})])
+def test_learner_remembers_where_it_got_the_maid(variant, picks):
+    bot = sit(Learner, variant)
+    bot.observe(drew(1, 0, index=1, of=3, card="QS"))
+    assert answers(bot.pick, view(fan_size=3)) == picks
+
+
+def test_mastermind_plays_blind_once_no_predictor_is_right():
+    bot = shown_a_habit(sit(Mastermind), 3)
+    for _ in range(60):
+        bot.observe(drew(0, 1, int(bot.rng.random() * 5), of=5, card="9D", paired=True))
+    assert maid_places(bot, OFFER) == set(range(5))
+
+
+def test_the_card_that_mastermind_raises_says_nothing_of_the_maid():
+    bot = sit(Mastermind, "bluff")
+    raised = [bot.arrange(OFFER)[bot.raise_card(OFFER)].rank for _ in range(1500)]
+    assert raised.count("Q") / 1500 == pytest.approx(1 / 5, abs=0.04)
+
+
+def test_mastermind_does_not_draw_from_the_hand_that_took_its_maid():
+    bot = sit(Mastermind, "free-for-all", 3)
+    choice = view(hand_sizes=(1, 4, 3), targets=(1, 2), opponent=None, fan_size=0)
+    assert bot.choose_target(choice) == 1
+    bot.observe(drew(0, 1, card="QS"))
+    assert bot.choose_target(choice) == 2
