@@ -75,7 +75,7 @@ class Bluffer(Habitual):
 
     def raise_card(self, view: View) -> SupportsIndex | None:
         if not self.by_habit():
-            return one_of(range(view.fan_size), self.rng)
+            return one_of(range(len(view.hand)), self.rng)
         suspects = [at for at, card in enumerate(view.hand) if self.rules.could_be_maid(card)]
         return suspects[len(suspects) // 2] if suspects else None
 
@@ -92,7 +92,7 @@ class Trusting(Habitual):
 
     def raise_card(self, view: View) -> SupportsIndex | None:
         if not self.by_habit():
-            return one_of(range(view.fan_size), self.rng)
+            return one_of(range(len(view.hand)), self.rng)
         safe = [at for at, card in enumerate(view.hand) if not self.rules.could_be_maid(card)]
         return one_of(safe, self.rng) if safe else None
 

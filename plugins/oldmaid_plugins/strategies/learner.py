@@ -1,6 +1,7 @@
 """The simplest bot that learns."""
 
 from collections.abc import Iterable
+from typing import SupportsIndex
 
 from oldmaid_core import Card, Drew, Event, Strategy, View
 from oldmaid_plugins.strategies.chance import best_index, mixed_around
@@ -27,11 +28,12 @@ class Learner(Strategy):
         maid = next(filter(self.rules.could_be_maid, view.hand), None)
         if maid is None or view.opponent is None:
             return super().arrange(view)
-        reached = self.tallies[view.opponent].reached[view.fan_size]
+        reached = self.tallies[view.opponent].reached[len(view.hand)]
         index = best_index(reached, self.rng, highest=not self.rules.maid_is_wanted)
         return mixed_around(view.hand, maid, index, self.rng)
 
-    def pick(self, view: View) -> int:
-        assert view.opponent is not None
+    def pick(self, view: View) -> SupportsIndex:
+        if view.opponent is None:
+            return super().pick(view)
         found = self.tallies[view.opponent].found[view.fan_size]
         return best_index(found, self.rng, highest=self.rules.maid_is_wanted)

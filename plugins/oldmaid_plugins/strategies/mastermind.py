@@ -11,7 +11,7 @@ from oldmaid_plugins.strategies.trail import Trail
 
 FIRST_IMPRESSIONS = 25
 """So many of an opponent's first picks are studied even with nothing at stake."""
-WORTH_A_THOUGHT = 0.4
+WORTH_A_THOUGHT = 0.3
 """A fan with less chance of holding the maid is picked from blind."""
 SMALL_HAND = 0.3
 """The harm in helping a small hand to go out, where drawing from one with the maid is 1."""
@@ -52,7 +52,7 @@ class Mastermind(Strategy):
         return view.targets[best_index(risks, self.rng, highest=False)]
 
     def arrange(self, view: View) -> Iterable[Card]:
-        size = view.fan_size
+        size = len(view.hand)
         if self.rules.fan == "bluffing":
             # Chosen before the maid's place, it gives nothing away, yet can serve as a lure.
             self._raised = one_of(range(size), self.rng)
@@ -130,7 +130,7 @@ class Mastermind(Strategy):
     def _study_pick(self, drawer: Opponent, draw: Drew) -> None:
         if now := self._offer:
             is_maid = draw.card in self._trail.maids
-            drawer.us.found[now.size][draw.index] += is_maid
+            drawer.us.found[draw.fan_size][draw.index] += is_maid
             drawer.purse.settle(self._sign * (is_maid - 1 / now.size))
         elif drawer.draws.in_match < FIRST_IMPRESSIONS or (
             draw.offerer == self.seat and len(self._trail.playing) == 2

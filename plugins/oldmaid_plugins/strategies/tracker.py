@@ -5,7 +5,7 @@ from oldmaid_plugins.strategies.chance import best_index
 
 
 class Tracker(Strategy):
-    """Follows the cards it has seen pass, and draws from the biggest hand without the maid."""
+    """Draws from the biggest hand, unless it has seen the maid pass into that one."""
 
     name = "tracker"
 
