@@ -1,0 +1,44 @@
+"""`oldmaid check`."""
+
+import sys
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.cli.options import complete, format_option
+from oldmaid_core.cli.run_options import memory_option, timeout_option
+
+
+@click.command("check")
+@click.argument(
+    "targets",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    shell_complete=complete("strategy", "variant", "tournament"),
+)
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="VARIANT",
+    shell_complete=complete("variant"),
+    help="Try bots at this variant. Repeatable.  [default: all that are installed]",
+)
+@timeout_option
+@memory_option
+@format_option()
+def command(targets: tuple[str, ...], format_: str, **options: Any) -> None:
+    """Try bots, rules, variants and tournaments, and say what is wrong.
+
+    FILE is a Python or YAML file, a folder, a glob or an installed name. The status is 1 if a bot
+    or a rule failed, and 2 if a YAML file or an option was refused.
+    """
+    from oldmaid_core.kit.checker import check_all
+    from oldmaid_core.report.check import exit_status, format_checks
+
+    with console.progress_bar() as progress:
+        checks = check_all(targets, progress=progress, **options)
+    console.emit(format_checks(checks, format_), as_file=format_ != "table")
+    sys.exit(exit_status(checks))

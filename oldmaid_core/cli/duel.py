@@ -1,0 +1,74 @@
+"""`oldmaid duel`."""
+
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.cli.options import (
+    complete,
+    format_option,
+    plugin_option,
+    seed_option,
+    set_option,
+    workers_option,
+)
+from oldmaid_core.cli.run_options import (
+    against_option,
+    memory_option,
+    rounds_option,
+    timeout_option,
+)
+from oldmaid_core.game.errors import ConfigError
+
+
+@click.command("duel")
+@click.argument("bots", nargs=2, metavar="A B", shell_complete=complete("strategy"))
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="VARIANT",
+    shell_complete=complete("variant"),
+    help="A name or a YAML file.  [default: classic]",
+)
+@against_option
+@click.option(
+    "--margin",
+    default="0.02",
+    show_default=True,
+    metavar="POINTS",
+    help="Bots that differ by less than this in a round are even.",
+)
+@click.option(
+    "--max-rounds", default="1000000", show_default=True, metavar="N", help="When to give up."
+)
+@plugin_option
+@set_option
+@click.option("--table-size", metavar="N", help="Seats at a table.  [default: as few as can play]")
+@rounds_option
+@seed_option
+@timeout_option
+@memory_option
+@workers_option
+@format_option()
+def command(margin: str, max_rounds: str, workers: str | None, format_: str, **asked: Any) -> None:
+    """Play two bots until it is known which is better, or that they are even.
+
+    A and B are each a name, a file or file.py:Class, then any :option=value.
+    """
+    from oldmaid_core.report.duel import format_duel
+    from oldmaid_core.tournament.duel import play_duel
+    from oldmaid_core.tournament.request import Request
+
+    if len(asked["variants"]) > 1:
+        raise ConfigError("--variant: a duel is played at one variant. Give it once.")
+    with console.progress_bar() as progress:
+        result = play_duel(
+            Request(**asked),
+            margin=margin,
+            max_rounds=max_rounds,
+            workers=workers,
+            progress=progress,
+        )
+    console.emit(format_duel(result, format_), as_file=format_ != "table")

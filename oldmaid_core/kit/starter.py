@@ -1,0 +1,128 @@
+"""`oldmaid new`: the templates in starters/, filled in with a name and written out."""
+
+import keyword
+import os
+import re
+import shlex
+import sys
+import unicodedata
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from oldmaid_core.game.errors import ConfigError, OldMaidError
+
+_TEMPLATES = Path(__file__).with_name("starters")
+_TAKEN_CLASSES = ("Card", "Outcome", "Path", "Rule", "Strategy", "View")
+
+
+class _Starter(NamedTuple):
+    suffix: str
+    """Of the path that is made."""
+    files: dict[str, str]
+    """The template of each file, by its path from that one."""
+    commands: tuple[str, ...]
+
+
+_STARTERS = {
+    "bot": _Starter(".py", {"": "bot"}, ("oldmaid check $path", "oldmaid duel $path keeper")),
+    "variant": _Starter(
+        ".yaml", {"": "variant"}, ("oldmaid show $path", "oldmaid odds $path --players 3")
+    ),
+    "rule": _Starter(
+        ".py",
+        {"": "rule"},
+        ("oldmaid check $path", "oldmaid show classic --plugin $path --set scoring=$word"),
+    ),
+    "tournament": _Starter(".yaml", {"": "tournament"}, ("oldmaid run $path",)),
+    "package": _Starter(
+        "",
+        {
+            "pyproject.toml": "package_project",
+            "README.md": "package_readme",
+            "$module/__init__.py": "package_init",
+            "$module/bot.py": "bot",
+            "$module/rule.py": "rule",
+            "$module/$word.yaml": "package_variant",
+            "tests/test_$word.py": "package_tests",
+        },
+        ("$python -m pip install --editable $folder", "oldmaid list", "$python -m pytest $folder"),
+    ),
+}
+KINDS = tuple(_STARTERS)
+
+
+def write_starter(kind: str, name: str) -> str:
+    """Write a starter, and return what to tell its author."""
+    starter = _STARTERS[kind]
+    path = _path(kind, name, starter.suffix)
+    words = _words(path.stem if starter.suffix else path.name, path)
+    if kind in ("rule", "package"):
+        _refuse_clash(kind, words["word"])
+    if os.path.lexists(path):
+        raise ConfigError(f"{path} exists already, and is left as it is. Choose another name.")
+    written = []
+    for file, template in starter.files.items():
+        text = (_TEMPLATES / f"{template}.txt").read_text(encoding="utf-8")
+        written.append(path / Template(file).substitute(words))
+        _create(written[-1], Template(text).substitute(words))
+    commands = [f"  {Template(command).substitute(words)}" for command in starter.commands]
+    return "\n".join([*(f"Wrote {file}" for file in written), "Next:", *commands])
+
+
+def _path(kind: str, name: str, suffix: str) -> Path:
+    path = Path(os.path.expanduser(name))
+    endings = {".py": (".py",), ".yaml": (".yaml", ".yml"), "": ()}[suffix]
+    if path.suffix.lower() in {".py", ".yaml", ".yml"} - {*endings}:
+        raise ConfigError(f"a {kind} is not a {path.suffix} file. Leave the ending out.")
+    stem = path.stem if path.suffix.lower() in endings else path.name
+    if not re.fullmatch(r"[^\W_][\w .'’-]*", stem) or (suffix and name.endswith("/")):
+        raise ConfigError(
+            f'"{name}" will not do as a name. Use letters, digits, hyphens and underscores, '
+            f"as in my_{kind}."
+        )
+    return path if path.suffix.lower() in endings else path.with_name(path.name + suffix)
+
+
+def _words(stem: str, path: Path) -> dict[str, str]:
+    """What the templates may mention."""
+    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode()
+    parts = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+", plain)
+    parts = parts[1:] if parts[1:] and parts[0].lower() == "oldmaid" else parts
+    title = "".join(part.capitalize() for part in parts)
+    if not title.isidentifier() or keyword.iskeyword(title) or title in _TAKEN_CLASSES:
+        parts, title = ["my", *parts], f"My{title}"
+    word = "_".join(parts).lower()
+    from_here = os.path.join(os.curdir, path)  # to pip, a bare name means a package on an index
+    return {
+        "Class": title,
+        "word": word,
+        "module": f"oldmaid_{word}",
+        "project": f"oldmaid-{word.replace('_', '-')}",
+        "path": shlex.quote(from_here if str(path).startswith("-") else str(path)),
+        "folder": shlex.quote(from_here),
+        "python": shlex.quote(sys.executable),
+    }
+
+
+def _refuse_clash(kind: str, word: str) -> None:
+    """A rule or a package makes names, and a name that two plugins use stops working for both."""
+    from importlib.util import find_spec
+
+    from oldmaid_core.loading.plugins import STRATEGY, VARIANT
+    from oldmaid_core.loading.registry import Registry
+
+    kinds = ("scoring", STRATEGY, VARIANT) if kind == "package" else ("scoring",)
+    for offer in (offer for each in kinds for offer in Registry().matches(each, word)):
+        raise ConfigError(f'{offer.origin} uses the name "{offer.name}" already. Choose another.')
+    if kind == "package" and find_spec(f"oldmaid_{word}"):
+        raise ConfigError(f"a module oldmaid_{word} is installed already. Choose another name.")
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise OldMaidError(f"{path} could not be written: {error.strerror}.") from None
