@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-_MOST_STEPS = 5
+_MOST_STEPS = 6
 
 
 @dataclass(frozen=True)

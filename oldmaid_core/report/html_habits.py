@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from statistics import NormalDist
 from typing import NamedTuple
 
-from oldmaid_core.report.html_noise import Lean, lean, those_who_played
+from oldmaid_core.report.html_noise import Lean, copies, lean, those_who_played
 from oldmaid_core.running.tally import PUT, REACH, ZONES
 from oldmaid_core.tournament.results import VariantResult
 from oldmaid_core.tournament.statistics import ALPHA
 
 _SLIGHTEST = 0.02
 """A long run can prove a leaning that is too small to be called a habit."""
+_STRONG = 0.1
 
 
 class Bar(NamedTuple):
@@ -22,6 +23,11 @@ class Bar(NamedTuple):
     share: float
     chance: float
     lean: Lean
+
+    @property
+    def is_strong(self) -> bool:
+        """Whether it is far above chance, and not just measurably so."""
+        return self.share - self.chance >= _STRONG
 
 
 class Choices(NamedTuple):
@@ -52,10 +58,11 @@ def habits(variant: VariantResult) -> dict[str, Habits]:
     # Choices made by chance are independent even within a match, so here each one counts.
     comparisons = len(bots) * len(Habits._fields) * len(ZONES)
     errors = NormalDist().inv_cdf(1 - ALPHA / 2 / comparisons)
-    return {
-        bot: Habits(_choices(tallies[bot], PUT, errors), _choices(tallies[bot], REACH, errors))
-        for bot in bots
-    }
+    found = {}
+    for bot in bots:
+        allowed = errors * math.sqrt(copies(variant, bot))
+        found[bot] = Habits(*(_choices(tallies[bot], kind, allowed) for kind in (PUT, REACH)))
+    return found
 
 
 def _choices(measures: Mapping[str, Mapping[int, int]], kind: str, errors: float) -> Choices | None:

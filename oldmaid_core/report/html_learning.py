@@ -4,17 +4,24 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 from oldmaid_core.report.html_axis import Axis
-from oldmaid_core.report.html_noise import Lean, errors_allowed, fair_share, lean, those_who_played
+from oldmaid_core.report.html_noise import (
+    Lean,
+    copies,
+    errors_allowed,
+    fair_share,
+    lean,
+    those_who_played,
+)
 from oldmaid_core.running.tally import LOST, PLAYED, stretch_of
 from oldmaid_core.tournament.results import VariantResult
 
-_FEWEST_POINTS, _MOST_POINTS = 5, 25
-_ROUNDS_FOR_A_POINT = 600
-"""With fewer, a line is mostly zigzag."""
-_EARLY_SHARE = 1 / 5
+_POINTS = 10
+_EARLY_PARTS = 10
+"""The early rounds are the first of this many parts of a match."""
 
 Measures = Mapping[str, Mapping[int, int]]
 
@@ -37,7 +44,7 @@ class Curve(NamedTuple):
     early: float
     late: float
     lean: Lean
-    """Of the late rate, from the early one."""
+    """Of the late rate from the early one, if the trend of the whole curve bears it out."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,13 +64,18 @@ def learning(variant: VariantResult, rounds: int) -> Learning | None:
     if stretches < 2:
         return None
     bots, fair = those_who_played(variant), fair_share(variant)
-    affordable = max(row.rounds for row in variant.standings) // _ROUNDS_FOR_A_POINT
-    count = min(stretches, _MOST_POINTS, max(affordable, _FEWEST_POINTS))
-    edges = [stretches * number // count for number in range(count + 1)]
-    early = math.ceil(stretches * _EARLY_SHARE)
+    # Most learning is over in a few rounds, so the pools start small and grow.
+    edges = sorted({math.ceil(stretches * number**2 / _POINTS**2) for number in range(_POINTS + 1)})
+    early = math.ceil(stretches / _EARLY_PARTS)
     errors = errors_allowed(variant.repetitions, len(bots))
-    curves = {bot: _curve(variant.details.tallies[bot], edges, early, errors) for bot in bots}
-    heights = [each for curve in curves.values() for point in curve.points for each in point[1:]]
+    tallies = variant.details.tallies
+    curves = {bot: _curve(tallies[bot], edges, early, errors, copies(variant, bot)) for bot in bots}
+    heights = [
+        each
+        for curve in curves.values()
+        for point in curve.points
+        for each in (point.rate, point.high)
+    ]
     return Learning(
         curves=curves,
         early_rounds=math.ceil(early * rounds / stretches),
@@ -72,21 +84,35 @@ def learning(variant: VariantResult, rounds: int) -> Learning | None:
     )
 
 
-def _curve(measures: Measures, edges: Sequence[int], early: int, errors: float) -> Curve:
+def _curve(
+    measures: Measures, edges: Sequence[int], early: int, errors: float, copies: int
+) -> Curve:
     # Every point comes from the same matches, so the luck of the seating moves them all alike.
     # What is left to tell them apart is the luck of single rounds.
     stretches = edges[-1]
     overall, _ = _rate(measures, 0, stretches)
-    one_round = overall * (1 - overall)
+    one_round = copies * overall * (1 - overall)
     points = []
     for start, stop in pairwise(edges):
         rate, played = _rate(measures, start, stop)
         margin = 1.96 * math.sqrt(one_round / played)
         along = round(100 * (start + stop - 1) / 2 / (stretches - 1), 1)
         points.append(Point(along, rate, max(overall - margin, 0), min(overall + margin, 1)))
-    (before, few), (after, many) = _rate(measures, 0, early), _rate(measures, early, stretches)
-    margin = errors * math.sqrt(one_round * (1 / few + 1 / many)) + 0.5 / few
-    return Curve(points, before, after, lean(after - before, margin))
+    (before, _), (after, _) = _rate(measures, 0, early), _rate(measures, early, stretches)
+    slope, weight = _trend(measures, stretches)
+    trend = lean(slope, errors * math.sqrt(one_round / weight))
+    return Curve(points, before, after, trend if trend == lean(after - before, 0) else "")
+
+
+def _trend(measures: Measures, stretches: int) -> tuple[float, float]:
+    """The slope against the logarithm of the round, and its precision in rounds played."""
+    logs = [math.log(stretch + 1) for stretch in range(stretches)]
+    rates = [_rate(measures, stretch, stretch + 1) for stretch in range(stretches)]
+    terms = [(log, *figures) for log, figures in zip(logs, rates, strict=True)]
+    centre = fmean(logs, [played for _, played in rates])
+    weight = math.fsum(played * (log - centre) ** 2 for log, _, played in terms)
+    slope = math.fsum(played * (log - centre) * rate for log, rate, played in terms) / weight
+    return slope, weight
 
 
 def _rate(measures: Measures, start: int, stop: int) -> tuple[float, int]:

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from statistics import pvariance, variance
 from typing import NamedTuple
 
-from oldmaid_core.report.html_noise import Lean, errors_allowed, fair_share, lean, those_who_played
+from oldmaid_core.report.html_noise import (
+    Lean,
+    copies,
+    errors_allowed,
+    fair_share,
+    lean,
+    those_who_played,
+)
 from oldmaid_core.report.html_positions import rates_by_position
 from oldmaid_core.tournament.results import VariantResult
 
@@ -79,8 +86,7 @@ def _match_variance(variant: VariantResult, bot: str, rounds: int) -> float:
     assert variant.details
     assert variant.table_size
     means, fair = variant.details.repetition_means[bot], fair_share(variant)
-    all_matches = variant.rounds / (variant.repetitions * rounds)
-    matches = all_matches if bot in variant.against else variant.table_size
+    matches = variant.table_size * copies(variant, bot)
     one_round = fair * (1 - fair)
     if len(means) < 2 or not _points_count_maids(variant):
         return matches * one_round

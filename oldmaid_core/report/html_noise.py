@@ -34,3 +34,8 @@ def fair_share(variant: VariantResult) -> float:
 def those_who_played(variant: VariantResult) -> list[str]:
     """The entrants with a complete repetition, best first, and then any fixed opponents."""
     return [*(row.name for row in variant.standings if row.rounds), *variant.against]
+
+
+def copies(variant: VariantResult, bot: str) -> int:
+    """How many times a bot plays with the same seeds: a fixed opponent, once for each entrant."""
+    return sum(row.rounds > 0 for row in variant.standings) if bot in variant.against else 1

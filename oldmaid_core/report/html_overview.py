@@ -1,13 +1,13 @@
 """A run as a whole: its verdict, and its bots across the variants."""
 
 from collections import Counter, defaultdict
+from math import comb, fsum
 from typing import Literal
 
-from oldmaid_core.report.text import plural
 from oldmaid_core.report.verdict import verdict
 from oldmaid_core.report.wording import listed
 from oldmaid_core.tournament.results import Standing, TournamentResult, VariantResult
-from oldmaid_core.tournament.statistics import mean
+from oldmaid_core.tournament.statistics import ALPHA, mean
 
 _MOST_NAMES = 3
 
@@ -15,21 +15,23 @@ _MOST_NAMES = 3
 def headline(result: TournamentResult) -> str:
     """The verdict in one sentence, however many variants there are."""
     compared = [each for each in result.variants if each.repetitions > 1 and _ranked(each) > 1]
-    if len(result.variants) == 1 or not compared:
-        return verdict(result.variants[0])
+    if len(compared) < 2:
+        only = (compared or result.variants)[0]
+        return verdict(only) if len(result.variants) == 1 else f"{only.variant}: {verdict(only)}"
     telling = [each for each in compared if any((row.rank_best or 1) > 1 for row in each.standings)]
-    variants = plural(len(compared), "variant") + " compared" * (compared != [*result.variants])
+    variants = f"{len(compared)} variants" + " compared" * (len(compared) < len(result.variants))
     if not telling:
-        return f"No bot is measurably better than another at the {variants}."
+        return f"No bot is measurably better than another at any of the {variants}."
+    differ = f"Bots differ measurably at {len(telling)} of the {variants}"
+    if _chance_of_false_alarms(len(telling), len(compared)) > ALPHA:
+        return f"{differ}, but with so many comparisons that could be luck."
     leads = Counter(row.name for each in telling for row in each.standings if row.rank_best == 1)
     most = max(leads.values())
     best = [name for name, count in leads.items() if count == most]
-    who = listed(best) if len(best) <= _MOST_NAMES else f"{len(best)} bots"
-    where = "there" if most == len(telling) else f"at {most} of them"
-    return (
-        f"The bots differ measurably at {len(telling)} of the {variants}, "
-        f"and no one is measurably better than {who} {where}."
-    )
+    if len(best) > _MOST_NAMES:
+        return f"{differ}, but no bot stands out."
+    where = "every one" if most == len(telling) else most
+    return f"{differ}, and {listed(best, 'or')} could be the best at {where} of those."
 
 
 def bots_by_variants(result: TournamentResult) -> dict[str, list[Standing | None]]:
@@ -53,3 +55,11 @@ def half_of(variant: VariantResult, row: Standing) -> Literal["top", "bottom", "
 
 def _ranked(variant: VariantResult) -> int:
     return sum(row.rank_best is not None for row in variant.standings)
+
+
+def _chance_of_false_alarms(alarms: int, variants: int) -> float:
+    """Of so many or more, among equal bots."""
+    return fsum(
+        comb(variants, count) * ALPHA**count * (1 - ALPHA) ** (variants - count)
+        for count in range(alarms, variants + 1)
+    )

@@ -19,15 +19,15 @@ Story = Sequence[Event | Printed]
 def sample_viewer(variant: VariantResult) -> dict[str, Any]:
     """For the round that a run kept."""
     assert variant.details
-    return viewer(variant.details.sample, variant.details.sample_seats, variant.maid_is_wanted)
+    return _viewer(variant.details.sample, variant.details.sample_seats, variant.maid_is_wanted)
 
 
 def replay_viewer(replay: Replay) -> dict[str, Any]:
     """For a replayed match."""
-    return viewer(replay.story, replay.seats, replay.maid_is_wanted, only=replay.viewer)
+    return _viewer(replay.story, replay.seats, replay.maid_is_wanted, only=replay.viewer)
 
 
-def viewer(
+def _viewer(
     story: Story, seats: Sequence[str], maid_is_wanted: bool, only: int | None = None
 ) -> dict[str, Any]:
     """What templates/viewer.js reads. With `only`, the story is already that seat's view."""
@@ -60,8 +60,7 @@ def _rounds(story: Story) -> list[Story]:
 
 
 def _seen_by(seat: int, story: Story) -> Story:
-    own = (item for item in story if not isinstance(item, Printed) or item.seat == seat)
-    return [item if isinstance(item, Printed) else item.seen_by(seat) for item in own]
+    return [item.seen_by(seat) for item in story if isinstance(item, Event)]
 
 
 class _Packer:

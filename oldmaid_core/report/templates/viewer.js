@@ -47,11 +47,13 @@ class Viewer {
   go(where) {
     const last = this.steps.length - 1;
     const step = { first: 0, back: this.step - 1, next: this.step + 1, last }[where];
-    if (step >= 0 && step <= last) return this.show(step);
     const round = this.round.selectedIndex + Math.sign(step);
-    if (round < 0 || round >= this.round.length) return;
-    this.round.selectedIndex = round;
-    this.show(step < 0 ? this.steps.length - 1 : 0);
+    if (step >= 0 && step <= last) {
+      this.show(step);
+    } else if (round >= 0 && round < this.round.length) {
+      this.round.selectedIndex = round;
+      this.show(step < 0 ? this.steps.length - 1 : 0);
+    }
   }
 
   show(step) {
