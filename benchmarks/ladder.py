@@ -1,7 +1,7 @@
 """How well the built-in bots play: python -m benchmarks.ladder [--ten-seeds]
 
 All but the time follows from fixed seeds. `--ten-seeds` adds the showcase at 300 repetitions
-for each of ten seeds, which takes about twenty minutes of CPU.
+for each of ten seeds, which takes about a quarter of an hour of CPU.
 """
 
 import os
