@@ -14,7 +14,8 @@ from tabulate import tabulate
 _OLDMAID = """\
 import atexit, resource, sys
 both = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-atexit.register(lambda: print(*(resource.getrusage(who).ru_maxrss for who in both), file=sys.stderr))
+peaks = lambda: [resource.getrusage(who).ru_maxrss for who in both]
+atexit.register(lambda: print(*peaks(), file=sys.stderr))
 from oldmaid_core.cli.main import main
 main()
 """

@@ -1,0 +1,39 @@
+"""The command reference and the architecture page say what the code has."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import pytest
+
+from oldmaid_core.cli.main import COMMANDS, main
+
+ROOT = Path(__file__).parents[2]
+REFERENCE = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+
+
+def test_the_reference_has_every_command():
+    listed = re.findall(r"^\| `([a-z]+)(?: [A-Z\[][^`]*)?` \|", REFERENCE, re.MULTILINE)
+    assert listed == list(COMMANDS)
+
+
+def test_the_reference_gives_each_option_exactly_the_commands_that_take_it():
+    takers = defaultdict(list)
+    for name in COMMANDS:
+        for parameter in main.get_command(click.Context(main), name).params:
+            if isinstance(parameter, click.Option):
+                takers[parameter.opts[0]].append(name)
+    rows = re.findall(r"^\| `(--[\w-]+)`[ +]*\| ([^|]*) \|", REFERENCE, re.MULTILINE)
+    assert {option: commands.split(", ") for option, commands in rows} == takers
+
+
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("docs/*.md"), ROOT / "CONTRIBUTING.md"], ids=lambda page: page.stem
+)
+def test_every_source_file_that_a_page_names_exists(page):
+    folders = "|".join(path.name for path in (ROOT / "oldmaid_core").iterdir() if path.is_dir())
+    pattern = rf"`((?:oldmaid_core|tests|benchmarks|{folders})/[\w/]+\.py)`"
+    named = re.findall(pattern, page.read_text(encoding="utf-8"))
+    found = [any((top / name).exists() for top in (ROOT, ROOT / "oldmaid_core")) for name in named]
+    assert all(found), named[found.index(False)]
