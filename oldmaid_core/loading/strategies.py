@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from oldmaid_core.game.errors import ConfigError, suggestion
-from oldmaid_core.game.hookspecs import PROJECT, hookimpl
+from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots import Bot
@@ -99,7 +99,11 @@ def misspelt_methods(strategy: type[Strategy]) -> list[str]:
         for name, value in vars(parent).items()
     }
     functions = {name: value for name, value in own.items() if inspect.isfunction(value)}
-    mentioned = {name for function in functions.values() for name in _names(function.__code__)}
+    mentioned = {
+        other
+        for name, function in functions.items()
+        for other in _names(function.__code__) - {name}
+    }
     unused = {fold(name): name for name in (*METHODS, "__init__") if name not in own}
     warnings = []
     for name in sorted(functions.keys() - mentioned - {*METHODS, "__init__"}):
@@ -127,8 +131,9 @@ def _defined(bot: Bot) -> tuple[list[type[Strategy]], ModuleType | None]:
 
 def _is_plugin(module: ModuleType) -> bool:
     return bool(classes_defined(module, Rule)) or any(
-        value is hookimpl or (name.startswith(f"{PROJECT}_") and inspect.isfunction(value))
-        for name, value in vars(module).items()
+        name.startswith(f"{PROJECT}_") and inspect.isfunction(value)
+        for holder in (module, *classes_defined(module, object))
+        for name, value in vars(holder).items()
     )
 
 
