@@ -9,7 +9,7 @@ from itertools import product
 from pydantic import ValidationError
 
 from oldmaid_core.game.hookspecs import PROJECT, STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
+from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS, Variant
 from oldmaid_core.loading.layers import BASE
 from oldmaid_core.loading.plugins import VARIANT
@@ -38,11 +38,13 @@ def game_of(rule: Rule, changes: Changes) -> Variant:
 
 
 def card_changes(rule: Rule) -> list[Changes]:
-    """Every choice of the card stages but the rule's own, with the fewest changes first."""
+    """Choices of the card stages but the rule's own, with the fewest changes first."""
     stages = [stage for stage in CARD_STAGES if stage != stage_of(type(rule))]
+    known = [[variant.rules[stage] for stage in stages] for variant in _built_in_variants()]
+    moves_the_maid = not stages_of(type(rule)).keys().isdisjoint(CARD_STAGES)
     choices = [
         {stage: each for stage, each in zip(stages, rules, strict=True) if not _is_base(each)}
-        for rules in product(*map(_built_in_rules, stages))
+        for rules in (product(*map(_built_in_rules, stages)) if moves_the_maid else known)
     ]
     return sorted(choices, key=len)
 

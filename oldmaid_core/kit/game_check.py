@@ -1,7 +1,5 @@
 """Trying a set of rules in this process, with bots that play at random."""
 
-from dataclasses import replace
-
 from oldmaid_core.game.errors import PluginError, own_traceback, quoted, summarise
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import Match, Seeds
@@ -23,10 +21,9 @@ def try_table(variant: Variant, players: int, rounds: int) -> list[Event]:
     return events
 
 
-def try_twice(variant: Variant, players: int, rounds: int) -> None:
-    """Play a match twice. Raises PluginError if a rule fails, or plays differently."""
-    # A copy asks the rules afresh, where the variant itself remembers their answers.
-    if try_table(variant, players, rounds) != try_table(replace(variant), players, rounds):
+def try_twice(variant: Variant, copy: Variant, players: int, rounds: int) -> None:
+    """Play a match twice. It takes a copy, since a variant remembers its rules' answers."""
+    if try_table(variant, players, rounds) != try_table(copy, players, rounds):
         raise PluginError(
             "play differs between two runs of one seed. "
             "A rule must keep no state, and take chance only from `rng`."

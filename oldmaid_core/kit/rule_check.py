@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from oldmaid_core.game.errors import (
     ConfigError,
@@ -73,6 +74,11 @@ def _made(model: type[Rule], options: Mapping[str, object]) -> Rule:
         ) from None
 
 
+class _Game(NamedTuple):
+    changes: Changes
+    variant: Variant
+
+
 class _Games:
     """A rule may refuse a game or a table with ConfigError, so long as it plays in some."""
 
@@ -83,25 +89,29 @@ class _Games:
         self.warnings: list[str] = []
 
     def play(self) -> None:
-        if legal := self._legal_card_changes():
+        if legal := self._with_legal_cards():
             first, *others = legal
-            try_settings(game_of(self._rule, first))
-            self._play(first, _EVERY_SIZE, self._closely)
-            for changes in (*({**first, **each} for each in play_changes(self._rule)), *others):
-                self._play(changes, _SOME_SIZES, partial(try_table, rounds=_ROUNDS_AT_SOME_SIZES))
+            try_settings(first.variant)
+            self._play(first, _EVERY_SIZE, partial(self._closely, replace(first.variant)))
+            varied = [self._game({**first.changes, **each}) for each in play_changes(self._rule)]
+            for game in (*varied, *others):
+                self._play(game, _SOME_SIZES, partial(try_table, rounds=_ROUNDS_AT_SOME_SIZES))
         if not self.played:
             examples = [f"With {place}: {why}" for why, place in self._refusals.items()]
             raise PluginError("\n".join([_NO_LEGAL_GAME, *examples[:_EXAMPLES]]))
 
-    def _legal_card_changes(self) -> list[Changes]:
+    def _game(self, changes: Changes) -> _Game:
+        return _Game(changes, game_of(self._rule, changes))
+
+    def _with_legal_cards(self) -> list[_Game]:
         """The base cards if they will do, then enough choices to meet every rule that fits."""
-        legal: list[Changes] = []
+        legal: list[_Game] = []
         met: set[Rule] = set()
         for changes in card_changes(self._rule):
             if legal and met >= set(changes.values()):
                 continue
             try:
-                game_of(self._rule, changes)
+                legal.append(self._game(changes))
             except ConfigError as error:
                 self._refusals.setdefault(str(error), described(changes))
             except PluginError as error:
@@ -110,29 +120,28 @@ class _Games:
                     raise failure from None
                 self.warnings = self.warnings or [f"it fails with another deck: {failure}"]
             else:
-                legal.append(changes)
                 met.update(changes.values())
         if legal:
             self._refusals.clear()
         return legal
 
     def _play(
-        self, changes: Changes, sizes: Sequence[int], trial: Callable[[Variant, int], object]
+        self, game: _Game, sizes: Sequence[int], trial: Callable[[Variant, int], object]
     ) -> None:
-        variant, refused = game_of(self._rule, changes), 0
+        refused = 0
         for players in sizes:
             try:
-                trial(variant, players)
+                trial(game.variant, players)
             except OldMaidError as error:
-                place = f"{described(changes)}, at a table of {players}"
+                place = f"{described(game.changes)}, at a table of {players}"
                 if not isinstance(error, ConfigError):
                     raise _placed(error, place) from None
                 self._refusals.setdefault(str(error), place)
                 refused += 1
         self.played += refused < len(sizes)
 
-    def _closely(self, variant: Variant, players: int) -> None:
-        try_twice(variant, players, _ROUNDS_AT_EVERY_SIZE)
+    def _closely(self, copy: Variant, variant: Variant, players: int) -> None:
+        try_twice(variant, copy, players, _ROUNDS_AT_EVERY_SIZE)
         if "deal" in stages_of(type(self._rule)):
             try_deal(variant, players)
 

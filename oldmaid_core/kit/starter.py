@@ -46,7 +46,7 @@ _STARTERS = {
             "$module/$word.yaml": "package_variant",
             "tests/test_$word.py": "package_tests",
         },
-        ("$python -m pip install --editable $folder", "oldmaid list", "$python -m pytest $folder"),
+        ("oldmaid check $folder", "$python -m pip install --editable $folder", "oldmaid list"),
     ),
 }
 KINDS = tuple(_STARTERS)
@@ -76,10 +76,10 @@ def _path(kind: str, name: str, suffix: str) -> Path:
     if path.suffix.lower() in {".py", ".yaml", ".yml"} - {*endings}:
         raise ConfigError(f"a {kind} is not a {path.suffix} file. Leave the ending out.")
     stem = path.stem if path.suffix.lower() in endings else path.name
-    if not re.fullmatch(r"[^\W_][\w .'’-]*", stem) or (suffix and name.endswith("/")):
+    if not re.fullmatch(r"[^\W_][\w .'’-]{0,99}", stem) or (suffix and name.endswith("/")):
         raise ConfigError(
-            f'"{name}" will not do as a name. Use letters, digits, hyphens and underscores, '
-            f"as in my_{kind}."
+            f'"{name}" will not do as a name. Use up to 100 letters, digits, hyphens and '
+            f"underscores, as in my_{kind}."
         )
     return path if path.suffix.lower() in endings else path.with_name(path.name + suffix)
 

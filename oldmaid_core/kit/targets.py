@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from oldmaid_core.game.errors import ConfigError, suggestion
+from oldmaid_core.kit.project import read_project
 from oldmaid_core.loading.bots import Entry, SweptUp, find_entries
 from oldmaid_core.loading.plugins import BROKEN_RULE
 from oldmaid_core.loading.references import BotReference, nearby_file
@@ -43,11 +44,11 @@ def _targets(reference: BotReference, registry: Registry) -> Iterator[Target]:
     if installed := [
         each for each in _installed(name, registry) if each.kind == BOT or not has_options
     ]:
-        for named in installed:
-            bot = BotReference(named.name + text.removeprefix(name))
-            yield from find_entries([bot], registry) if named.kind == BOT else [named]
+        yield from _named(installed, text.removeprefix(name), registry)
+    elif not text:
+        raise ConfigError("an empty argument names nothing to check.")
     elif os.path.isdir(path):
-        yield from _swept(_in_folder(path), registry)
+        yield from _in_folder(path, registry)
     elif _PYTHON_FILE.search(text):
         yield from find_entries([reference], registry)
     elif os.path.exists(path):
@@ -74,9 +75,19 @@ def _swept(files: Iterable[Path], registry: Registry) -> Iterator[Target]:
         yield from find_entries([SweptUp(str(file))], registry) if is_python else [file]
 
 
-def _in_folder(folder: Path) -> list[Path]:
+def _named(installed: Iterable[Named], options: str, registry: Registry) -> Iterator[Target]:
+    for named in installed:
+        bot = BotReference(named.name + options)
+        yield from find_entries([bot], registry) if named.kind == BOT else [named]
+
+
+def _in_folder(folder: Path, registry: Registry) -> Iterator[Target]:
+    if project := read_project(folder):
+        # Once it is installed, its files would only clash with the names that it has there.
+        offers = [each for each in inventory(registry) if fold(each.origin) == fold(project.name)]
+        return _named(offers, "", registry) if offers else _swept(project.files, registry)
     if files := _matching(os.path.join(glob.escape(str(folder)), "*")):
-        return files
+        return _swept(files, registry)
     raise ConfigError(
         f"the folder {folder} has no Python or YAML file. "
         f"To look in its subfolders, write '{folder}/**'"

@@ -34,9 +34,10 @@ def try_variant(variant: Variant) -> str:
     """Say how much was played, or raise what went wrong."""
     try_settings(variant)
     sizes = range(variant.min_players, variant.max_players + 1)
+    quiet, copy = (replace(variant, listeners=()) for _ in range(2))
     for players in sizes:
         try:
-            try_twice(replace(variant, listeners=()), players, _ROUNDS)
+            try_twice(quiet, copy, players, _ROUNDS)
             try_deal(variant, players)
         except OldMaidError as error:
             error.args = (f"{error}\nThat was {variant.name}, at a table of {players}.",)

@@ -1,0 +1,145 @@
+import random
+
+import pytest
+
+from oldmaid_core import (
+    Card,
+    ConfigError,
+    DealerChoice,
+    Pairing,
+    Pickup,
+    Removal,
+    Rule,
+    hookimpl,
+)
+from oldmaid_core.kit.rule_check import check_rule
+
+
+def checked(rule, **options):
+    return check_rule(rule, options, "ours.py")
+
+
+class Donkeys(Rule):
+    singles: tuple[str, ...] = ("Donkey",)
+
+    @hookimpl
+    def oldmaid_deck(self):
+        return [Card(name) for name in ("Cow", "Cow", "Hen", "Hen", *self.singles)]
+
+
+class JokerOut(Rule):
+    @hookimpl
+    def oldmaid_removal(self, deck):
+        if Card("JOKER") not in deck:
+            raise ConfigError("there is no joker.")
+        return Removal([card for card in deck if card.rank in ("JOKER", "Q")][-2:], 2)
+
+
+class NextInPlay(Rule):
+    """Forgets that `by_pairing` leaves players in with no cards."""
+
+    @hookimpl
+    def oldmaid_pickup(self, table):
+        start = table.last.drawer + 1 if table.last else 0
+        order = [(start + step) % table.players for step in range(table.players)]
+        drawer, offerer = [position for position in order if table.playing[position]][:2]
+        return Pickup(drawer, [offerer])
+
+
+class Sorted(Rule):
+    tabulable = True
+
+    @hookimpl
+    def oldmaid_deal(self, cards, players):
+        cards.sort(key=lambda card: card.suit or "")
+        return [cards[position::players] for position in range(players)]
+
+
+class Counting(Rule):
+    tabulable = True
+
+    @hookimpl
+    def oldmaid_go_out(self, table):
+        return sum(table.hand_sizes) > 0
+
+
+class Unseeded(Rule):
+    @hookimpl
+    def oldmaid_dealer(self, players):
+        return DealerChoice(random.randrange(players))
+
+
+class Forgetful(Rule):
+    @hookimpl(wrapper=True)
+    def oldmaid_scoring(self):
+        points = yield
+        return points[1:]
+
+
+class Speechless(Rule):
+    @hookimpl
+    def oldmaid_go_out(self):
+        return True
+
+    def describe(self):
+        return None
+
+
+class Limit(Rule):
+    most: int
+
+    @hookimpl
+    def oldmaid_dealer(self, players):
+        if players > self.most:
+            raise ConfigError("the table is too big.")
+        return DealerChoice(0)
+
+
+@pytest.mark.parametrize("rule", [Donkeys, JokerOut])
+def test_a_rule_that_does_not_fit_classic_gets_companions_that_make_a_legal_game(rule):
+    assert checked(rule).status == "ok"
+
+
+def test_a_rule_with_no_legal_game_is_not_passed_unplayed():
+    (problem,) = checked(Donkeys, singles="Donkey, Mule, Ass").problems
+    assert problem.startswith("no built-in rules of the other stages make a legal game")
+    assert "a round has only one maid" in problem
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        (NextInPlay, "That was with classic and `go_out: by_pairing`"),
+        (Sorted, "looked at the face of a card"),
+        (Counting, "may not read table.hand_sizes"),
+        (Unseeded, "differs between two runs of one seed"),
+        (Forgetful, 'modifier "forgetful": oldmaid_scoring gave 1 scores to 2 players'),
+        (Speechless, "describe gave None"),
+    ],
+)
+def test_a_faulty_rule_fails(rule, words):
+    check = checked(rule)
+    assert check.status == "failed"
+    assert words in check.problems[0]
+
+
+def test_a_rule_that_only_knows_ordinary_cards_gets_a_warning():
+    class BySuitless(Rule):
+        @hookimpl
+        def oldmaid_pairing(self, card):
+            return Pairing(card.rank + card.suit.lower()[:0])
+
+    check = checked(BySuitless)
+    assert check.status == "ok"
+    assert check.warnings[0].startswith("it fails with another deck")
+
+
+def test_an_option_with_no_default_is_asked_for():
+    check = checked(Limit)
+    assert check.status == "refused"
+    assert check.problems[0].endswith("FILE.py:Limit:most=VALUE")
+
+
+def test_a_rule_may_refuse_some_tables_but_not_all():
+    assert checked(Limit, most="2").status == "ok"
+    assert "the table is too big" in checked(Limit, most="1").problems[0]

@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+
+from oldmaid_core import ConfigError
+from oldmaid_core.kit.targets import find_targets
+from oldmaid_core.loading.bots import Entry
+
+
+def found(*texts):
+    def name(target):
+        if isinstance(target, Entry):
+            return target.bot.installed or target.bot.origin
+        return str(target) if isinstance(target, Path) else f"{target.kind}.{target.name}"
+
+    return [name(target) for target in find_targets(texts)]
+
+
+@pytest.fixture(autouse=True)
+def files(write):
+    for name in ("a[1]/bot.py", "a[1]/ours.yaml", "a[1]/notes.txt", "deep/er/bot.py"):
+        write(name, "")
+
+
+def test_a_folder_is_its_python_and_yaml_files_and_each_counts_once():
+    assert found("a[1]", "a[1]/bot.py") == ["a[1]/bot.py", "a[1]/ours.yaml"]
+
+
+def test_a_glob_may_reach_into_subfolders():
+    assert found("deep/**") == found("deep/**/*.py") == ["deep/er/bot.py"]
+
+
+def test_a_name_means_all_that_has_it_unless_it_is_narrowed():
+    assert found("random") == ["removal.random", "dealer.random", "random"]
+    assert found("dealer.random", "showcase") == ["dealer.random", "tournament.showcase"]
+
+
+PROJECT = '[project]\nname = "{}"\n[project.entry-points.oldmaid]\nours = "er"'
+
+
+def test_a_package_is_the_files_of_its_entry_point_until_it_is_installed(write):
+    write("deep/pyproject.toml", PROJECT.format("ours"))
+    assert found("deep") == ["deep/er/bot.py"]
+    write("deep/pyproject.toml", PROJECT.format("oldmaid"))
+    assert {"variant.classic", "hider"} < set(found("deep"))
+
+
+def test_a_bot_keeps_its_options():
+    (entry,) = find_targets(["hider:habit=0.9"])
+    assert entry.bot.options == {"habit": "0.9"}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("deep", "To look in its subfolders"),
+        ("gone.py", "there is no file gone.py"),
+        ("gone.yaml", "there is no file or folder gone.yaml"),
+        ("*.yaml", "matches no Python or YAML file"),
+        ("hidder", 'Did you mean "hider"'),
+        ("", "nothing"),
+    ],
+)
+def test_a_text_that_means_nothing_is_bad_input(text, words):
+    with pytest.raises(ConfigError, match=words):
+        found(text)
