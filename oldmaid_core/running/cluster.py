@@ -37,17 +37,18 @@ class ClusterPool(Pool):
         self._limits = limits
         self._address = address
         with ExitStack() as stack:
-            logger = logging.getLogger("distributed")
-            stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
+            for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+                stack.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL)
             target = (
                 stack.enter_context(_local(distributed, workers)) if address == "local" else address
             )
             try:
-                self._client = distributed.Client(target, timeout=_PATIENCE, set_as_default=False)
+                self._client = _connect(distributed, target)
             except Exception as error:
                 raise ConfigError(
-                    f"--cluster: no Dask scheduler answers at {address} ({summarise(error)})."
+                    f"--cluster: no Dask scheduler answers at {address} ({summarise(error)}). "
+                    "Give the address that `dask scheduler` prints, not its dashboard's."
                 ) from None
             stack.callback(self._client.close)
             self.batches_ahead = 2 * self._check_workers()
@@ -117,18 +118,24 @@ def _check_release(workers: str, clients: str) -> None:
         )
 
 
+def _connect(distributed: Any, target: object) -> Any:
+    class Client(distributed.Client):  # type: ignore[misc]
+        def start(self, **options: object) -> None:
+            # Dask's own timeout misses a port that accepts the connection and then says nothing.
+            super().start(callback_timeout=_PATIENCE + 1, **options)
+
+    return Client(target, timeout=_PATIENCE, set_as_default=False)
+
+
 def _local(distributed: Any, workers: int) -> Any:
     # Threads are enough, since the bots run in processes of their own.
-    loopback = "127.0.0.1:0"
     return distributed.LocalCluster(
         n_workers=1,
         threads_per_worker=workers,
         processes=False,
         protocol="tcp://",
         host="127.0.0.1",
-        dashboard_address=loopback,
-        worker_dashboard_address=loopback,
+        dashboard_address="127.0.0.1:0",  # None would open its usual port for status pages
         scheduler_kwargs={"dashboard": False},
-        dashboard=False,
         silence_logs=logging.CRITICAL,
     )
