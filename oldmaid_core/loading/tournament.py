@@ -10,7 +10,7 @@ from oldmaid_core.loading.references import BotReference, Reference
 
 MAX_BOTS = 500
 
-Count = Annotated[int, Field(ge=1)]
+Count = Annotated[int, Field(ge=1, le=10**12)]
 TableSize = Annotated[int, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 

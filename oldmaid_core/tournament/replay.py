@@ -67,7 +67,7 @@ def replay_match(
     number = None if match is None else read_argument("match", match, Count)
     last_round = plan.tournament.rounds if round_ is None else read_argument("round", round_, Count)
     if last_round > plan.tournament.rounds:
-        raise ConfigError(f"--round: a match has only {plan.tournament.rounds} rounds.")
+        raise ConfigError(f"--round: a match ends with round {plan.tournament.rounds}.")
     with plan.open_pool(workers) as pool:
         field = gather_field(plan, pool)
         number, job = _find_match(plan, field, pool, number, trial, without)

@@ -34,8 +34,7 @@ class Store:
         self._saved_at = 0.0
 
     def __enter__(self) -> Self:
-        if self._path.is_dir():
-            raise ConfigError(f"{self._path} is a folder. --out takes the name of a file.")
+        _check_is_file(self._path)
         self._stack.enter_context(writer_lock(self._path))
         return self
 
@@ -119,7 +118,8 @@ class Store:
 
 def read_results(path: Path) -> TournamentResult:
     """The result that a file holds, finished or not. No bot or rule is run."""
-    if not path.is_file():
+    _check_is_file(path)
+    if not os.path.exists(path):
         raise ConfigError(f"there is no file {path}. `oldmaid run --out {path}` would make it.")
     # Opened for writing if that is allowed, so that SQLite can undo a half-written batch.
     with _reading(path), closing(_connect(path, "rw")) as db:
@@ -130,6 +130,12 @@ def read_results(path: Path) -> TournamentResult:
         boards = schema.read_scoreboards(db, header.rounds)
         db.rollback()
         return result_of(header, boards)
+
+
+def _check_is_file(path: Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):
+        what = "a folder" if os.path.isdir(path) else "not an ordinary file"
+        raise ConfigError(f"{path} is {what}. Results are kept in one file, such as results.db.")
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
