@@ -1,0 +1,141 @@
+"""However a run is cut short, the same command ends as an undisturbed run would."""
+
+import gc
+import json
+import os
+import resource
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from oldmaid_core import OldMaidError
+from oldmaid_core.running.jobs import MatchJob
+from oldmaid_core.tournament import store
+from oldmaid_core.tournament.api import run_plan
+from oldmaid_core.tournament.plan import make_plan
+from oldmaid_core.tournament.request import Request
+from tests.running.bots import bot
+from tests.running.processes import started, wait_until
+
+OUT = Path("results.db")
+
+
+def plan_of(repetitions):
+    bots, variants = ("picky.py", "broken.py", "hider"), ("classic", "bluff")
+    return make_plan(Request(bots=bots, variants=variants, rounds=2, repetitions=repetitions))
+
+
+@pytest.fixture
+def plan(write, pool, monkeypatch):
+    monkeypatch.setattr(store, "_SECONDS_BETWEEN_SAVES", 0)
+    write("picky.py", bot("assert self.seat != 1"))
+    write("broken.py", bot("return -1"))
+    return plan_of(repetitions=2)
+
+
+@pytest.fixture
+def undisturbed(plan):
+    return run_plan(plan, detailed=True)
+
+
+def test_extending_a_run_equals_the_longer_run_and_plays_only_what_is_new(plan, pool):
+    longer = run_plan(plan_of(5), detailed=True)
+    run_plan(plan, out=OUT)
+    pool.asked.clear()
+    assert run_plan(plan_of(5), out=OUT) == longer == store.read_results(OUT)
+    assert sum(isinstance(job, MatchJob) for job in pool.asked) == 2 * 3 * 2
+    assert sorted(os.listdir()) == ["broken.py", "picky.py", OUT.name]
+
+
+def interrupted_at(line, plan):
+    """Press Ctrl-C when the code that plays and stores has run this many lines, if it does."""
+    lines = count(1)
+
+    def trace(frame, event, _):
+        if not frame.f_code.co_filename.endswith(("/store.py", "/schema.py", "/runner.py")):
+            return None
+        if event == "line" and next(lines) == line:
+            raise KeyboardInterrupt
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        run_plan(plan, out=OUT)
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(before)
+    return False
+
+
+def test_ctrl_c_at_any_moment(plan, undisturbed):
+    line = 1
+    while interrupted_at(line, plan):
+        gc.collect(1)  # a real run would end here, and so let go of its lock
+        assert run_plan(plan, out=OUT) == undisturbed, line
+        OUT.unlink()
+        line += 23
+    assert line > 500
+
+
+def status_with_room_for(size, plan, *, dies):
+    """Run in a child whose files cannot grow past a size. It is killed there, or told so."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = 99
+    try:
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL if dies else signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+        run_plan(plan, out=OUT)
+        status = 0
+    except OldMaidError as error:
+        if "could not be written" in str(error):
+            status = error.exit_status
+    finally:
+        os._exit(status)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("dies", [False, True], ids=["a full disk", "killed in mid-write"])
+def test_a_write_that_stops_at_any_byte(plan, undisturbed, dies):
+    run_plan(plan, out=OUT)
+    for size in [0, 50, *range(600, OUT.stat().st_size, 2500)]:
+        OUT.unlink()
+        assert status_with_room_for(size, plan, dies=dies) == (-signal.SIGXFSZ if dies else 1)
+        assert run_plan(plan, out=OUT) == undisturbed, size
+
+
+def test_real_signals_then_a_report_then_the_same_command(write, oldmaid):
+    # After so many matches in one worker, it waits for the signal.
+    waits = """
+    if os.path.exists('hold') and next(matches.count) > int(open('hold').read()):
+        open('held', 'w').close()
+        time.sleep(25)
+    """
+    write("matches.py", "import itertools; count = itertools.count()")
+    write("waiter.py", bot(waits, "__init__", top="import matches"))
+    run = ("run", "waiter.py", "--rounds=1", "--repetitions=400", "--workers=1", "--format=json")
+    undisturbed = oldmaid(*run).stdout
+    for ending, matches in ((signal.SIGKILL, 0), (signal.SIGKILL, 300), (signal.SIGINT, 300)):
+        write("hold", str(matches))
+        with started(*run, "--out", OUT) as process:
+            wait_until(Path("held").exists)
+            second = oldmaid(*run, "--out", OUT)
+            process.send_signal(ending)
+            _, errors = process.communicate()
+        assert (second.exit_code, "another run is writing it" in second.stderr) == (2, True)
+        os.remove("held")
+    assert (process.returncode, errors) == (
+        130,
+        "Interrupted. The same command carries on from results.db.\n",
+    )
+    assert "This run is unfinished" in oldmaid("report", OUT).stdout
+    assert json.loads(oldmaid("report", OUT, "--format=json").stdout)["variants"][0]["rounds"] > 0
+    os.remove("hold")
+    assert oldmaid(*run, "--out", OUT).stdout == undisturbed
+    assert oldmaid("report", OUT, "--format=json").stdout == undisturbed
