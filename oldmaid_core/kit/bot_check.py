@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from oldmaid_core.game.errors import OldMaidError
-from oldmaid_core.game.events import Event, RoundStarted
+from oldmaid_core.game.events import Drew, Event, RoundStarted
 from oldmaid_core.kit.circuit import Bout, Circuit, Venue
 from oldmaid_core.loading.bots import Bot
 from oldmaid_core.report.check import Check
@@ -60,15 +60,15 @@ class _Tour:
         self._play = play
         self._run = run
         self._has_stopped = False
+        self._stories: list[tuple[Venue, MatchJob, Done]] = []
         self.is_cut_short = False
         self.visited: list[Venue] = []
         self.problems: dict[object, str] = {}
         self.timings: list[Timing] = []
 
     def go_round(self, circuit: Circuit) -> None:
-        visits = [
-            (venue, self._visit(venue, closely=True)) for venue in self._in_time(circuit.usual)
-        ]
+        for venue in self._in_time(circuit.usual):
+            self._visit(venue, closely=True)
         # The second play comes in the clock's next second, so that even `int(time()) % 2` moves.
         next_second = math.floor(time.time()) + 1
         others = deque(circuit.others)
@@ -76,7 +76,7 @@ class _Tour:
             self._visit(others.popleft(), closely=False)
         if not self._has_stopped:
             time.sleep(min(1, max(0, next_second - time.time())))
-            self._play_again((venue, *played) for venue, played in visits if played)
+            self._play_again()
         for venue in self._in_time(others):
             self._visit(venue, closely=False)
 
@@ -90,17 +90,20 @@ class _Tour:
                 return
             yield venue
 
-    def _visit(self, venue: Venue, *, closely: bool) -> tuple[MatchJob, Done] | None:
-        """The last match here, and what came of it, unless there was a fault."""
+    def _visit(self, venue: Venue, *, closely: bool) -> None:
         self.visited.append(venue)
         for bout in venue.bouts(self._bot):
             job = replace(bout.job, narrate=venue.rounds) if closely else bout.job
             done = self._play(replace(job, measure=closely))
             if not isinstance(done.answer, Score):
                 self._note(done.failures[0], venue, bout)
-                return None
-            self.timings += done.answer.timings[bout.seat : bout.seat + 1]
-        return job, done
+                return
+            if closely:
+                self._stories.append((venue, job, done))
+            if done.answer.timings:
+                # Calls of `observe` cost time, but would thin the mean if they were counted.
+                timing = done.answer.timings[bout.seat]
+                self.timings.append(timing._replace(decisions=_draws_of(bout.seat, done)))
 
     def _note(self, failure: Failure, venue: Venue, bout: Bout) -> None:
         when = f" in round {failure.round}" if failure.round else ""
@@ -116,11 +119,16 @@ class _Tour:
         is_costly = failure.kind in ("timeout", "crash")
         self._has_stopped = is_costly or len(self.problems) == REPORTED_FAULTS
 
-    def _play_again(self, stories: Iterable[tuple[Venue, MatchJob, Done]]) -> None:
-        for venue, job, done in stories:
+    def _play_again(self) -> None:
+        for venue, job, done in self._stories:
             if round_ := _first_difference(done, self._play(job)):
                 self.problems[_UNREPEATABLE] = _UNREPEATABLE.format(round=round_, venue=venue)
                 return
+
+
+def _draws_of(seat: int, done: Done) -> int:
+    draws = [item for item in done.story if isinstance(item, Drew) and not item.forced]
+    return sum(seat in (draw.drawer, draw.offerer) for draw in draws)
 
 
 def _first_difference(first: Done, second: Done) -> int | None:

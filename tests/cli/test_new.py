@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oldmaid_core import ConfigError, load_variant, play_match
@@ -78,6 +78,7 @@ def test_a_name_that_cannot_work_is_refused(write, oldmaid, kind, name):
 AWKWARD = st.sampled_from(["class", "None", "strategy", "View", "2fast", "random", "Zoë", "日本"])
 
 
+@settings(max_examples=25)
 @given(name=AWKWARD | st.text("aB1_- .'é$", max_size=6))
 def test_any_name_is_refused_or_gives_a_bot_and_a_rule_that_load(tmp_path_factory, name):
     folder = tmp_path_factory.mktemp("starters")

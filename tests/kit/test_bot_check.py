@@ -1,6 +1,7 @@
 import os
 import time
 from functools import cache, partial
+from itertools import chain, count, repeat
 
 import pytest
 
@@ -62,8 +63,13 @@ def test_a_mistake_that_needs_a_big_table_a_late_round_or_a_raised_card_is_found
 
 @pytest.mark.parametrize(
     "source",
-    [lambda: os.urandom(1)[0], lambda: int(time.time()), iter(range(10**9)).__next__],
-    ids=["urandom", "whole seconds", "a counter"],
+    [
+        lambda: os.urandom(1)[0],
+        lambda: int(time.time()),
+        count().__next__,
+        chain([1], repeat(2)).__next__,
+    ],
+    ids=["urandom", "whole seconds", "a counter", "the first match only"],
 )
 def test_play_that_differs_between_two_runs_of_a_seed_is_found(source):
     class Restless(Strategy):
