@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.conversion import convert, convert_options, is_open
 from oldmaid_core.loading.mistakes import BadValueError, translate
 

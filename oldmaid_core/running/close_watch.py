@@ -7,16 +7,21 @@ from time import perf_counter
 
 import psutil
 
-from oldmaid_core.game.watch import CALL, Call, Watch, read_stamp
+from oldmaid_core.game.watch import CALL, NOBODY, Call, Watch, read_stamp
 from oldmaid_core.running.jobs import Timing
+from oldmaid_core.running.memory import MemoryCap
 
 
 class CloseWatch:
-    """Times each bot, notes the memory that it takes, and keeps its working folder its own."""
+    """Times each bot, notes the memory that it takes, and keeps its working folder its own.
 
-    def __init__(self, watch: Watch, home: str) -> None:
+    The cap is eased between calls, so that memory runs out in a bot's own time.
+    """
+
+    def __init__(self, watch: Watch, home: str, cap: MemoryCap) -> None:
         self._watch = watch
         self._home = home
+        self._cap = cap
         self._process = psutil.Process()
         self._call: Call | None = None
         self._began = 0.0
@@ -42,10 +47,11 @@ class CloseWatch:
         """Over the calls of one seat in play, which leaves out loading and `__init__`."""
         return self._timings.get(seat, Timing(0, 0, 0))
 
-    def hoarder(self, at_least: int) -> Call | None:
-        """The latest call of the bot that holds most memory, if it holds this many bytes."""
+    def hoarder(self) -> Call | None:
+        """Once play has stopped, the latest call of the bot that holds half the cap, if any."""
+        self[CALL] = NOBODY
         for seat, held in self._growth.most_common(1):
-            if held >= at_least:
+            if held >= self._cap.size // 2:
                 return self._last_call[seat]
         return None
 
@@ -55,9 +61,11 @@ class CloseWatch:
                 os.chdir(self._folders[call.seat])
         self._last_call[call.seat] = call
         self._size = self._process.memory_info().vms
+        self._cap.apply()
         self._began = perf_counter()
 
     def _leave(self, call: Call) -> None:
+        self._cap.ease()
         seconds = perf_counter() - self._began
         if not call.is_loading:
             count, total, slowest = self.timing(call.seat)

@@ -1,7 +1,6 @@
 """One job, done inside a worker."""
 
 import os
-import resource
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,14 +17,22 @@ from oldmaid_core.loading.global_chance import GlobalChance
 from oldmaid_core.loading.resolved import VariantSpec
 from oldmaid_core.loading.strategies import Contents, look_into
 from oldmaid_core.running.in_process import player_of, seeded_match
-from oldmaid_core.running.jobs import CallJob, Failure, Job, LookJob, MatchJob, Returned, Score
+from oldmaid_core.running.jobs import (
+    CallJob,
+    Failure,
+    Fatal,
+    Job,
+    LookJob,
+    MatchJob,
+    Returned,
+    Score,
+)
+from oldmaid_core.running.memory import MemoryCap
 from oldmaid_core.running.streams import Streams
 from oldmaid_core.running.tally import Tally
 
 if TYPE_CHECKING:
     from oldmaid_core.running.close_watch import CloseWatch
-
-MEGABYTE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,6 @@ class Doubtful:
     """An answer that may be another bot's doing, or an earlier match's, until it is repeated."""
 
     answer: "Answer"
-
-
-@dataclass(frozen=True)
-class Fatal:
-    """A failure that is no bot's, and so stops the run."""
-
-    message: str
 
 
 Answer = Score | Contents | Returned | Failure | Fatal
@@ -53,7 +53,7 @@ class Executor:
     def __init__(self, watch: Watch, send: Callable[[object], None], memory: int) -> None:
         self._watch = watch
         self._send = send
-        self._memory = memory
+        self._cap = MemoryCap(memory)
         self._streams = Streams(watch)
         self._home = os.getcwd()
         self._recursion_limit = sys.getrecursionlimit()
@@ -66,11 +66,11 @@ class Executor:
         close = self._close_watch() if closely or getattr(job, "measure", False) else None
         answer: Answer
         try:
-            _cap_memory(self._memory * MEGABYTE)
+            self._cap.apply()
             try:
                 answer = self._answer(job, close)
             finally:
-                _cap_memory(resource.RLIM_INFINITY)
+                self._cap.ease()
                 sys.setrecursionlimit(self._recursion_limit)
         except (OldMaidError, MemoryError) as error:
             answer = self._failure(error, close)
@@ -84,19 +84,21 @@ class Executor:
     def _answer(self, job: Job, close: "CloseWatch | None") -> Answer:
         if isinstance(job, CallJob):
             return Returned(job.function())
-        return self._look(job) if isinstance(job, LookJob) else self._play(job, close)
+        if isinstance(job, LookJob):
+            return self._look(job, close or self._watch)
+        return self._play(job, close)
 
-    def _look(self, job: LookJob) -> Contents:
+    def _look(self, job: LookJob, watch: Watch) -> Contents:
         call = Call(0, "loading")
         try:
-            self._watch[CALL] = call.stamp
+            watch[CALL] = call.stamp
             with GlobalChance() as chance:
                 chance.seed(0)
                 return look_into(job.bot)
         except BaseException as error:
             raise BotError(job.bot.name, call, 0, error) from error
         finally:
-            self._watch[CALL] = NOBODY
+            watch[CALL] = NOBODY
 
     def _play(self, job: MatchJob, close: "CloseWatch | None") -> Score:
         variant, seats = _variant(job.variant), range(len(job.bots))
@@ -129,12 +131,9 @@ class Executor:
         round_ = self._watch[ROUND] or None
         if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
             # The bot whose request was the last straw may be innocent.
-            hoarder = close.hoarder(self._memory * MEGABYTE // 2) if close else None
+            hoarder = close.hoarder() if close else None
             call = hoarder or (error.call if isinstance(error, BotError) else None)
-            problem = f"ran out of memory (the limit is {self._memory:,} MB: see --memory)"
-            if call is None:
-                return Fatal(f"The match {problem}.")
-            return Failure(call.seat, "crash", round_, problem, getattr(error, "traceback", ""))
+            return self._cap.blame(call, round_, getattr(error, "traceback", ""))
         if isinstance(error, BotError):
             return Failure(error.call.seat, error.kind, round_, error.problem, error.traceback)
         return Fatal(str(error))
@@ -142,7 +141,7 @@ class Executor:
     def _close_watch(self) -> "CloseWatch":
         from oldmaid_core.running.close_watch import CloseWatch  # most workers never need psutil
 
-        return CloseWatch(self._watch, self._home)
+        return CloseWatch(self._watch, self._home, self._cap)
 
     def _is_at_home(self) -> bool:
         with suppress(OSError):
@@ -150,11 +149,3 @@ class Executor:
                 return True
         os.chdir(self._home)
         return False
-
-
-def _cap_memory(size: int) -> None:
-    ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    if ceiling != resource.RLIM_INFINITY and not 0 <= size <= ceiling:
-        size = ceiling
-    with suppress(ValueError, OSError):  # not every system has this limit
-        resource.setrlimit(resource.RLIMIT_DATA, (size, ceiling))

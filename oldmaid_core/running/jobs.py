@@ -112,6 +112,13 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Fatal:
+    """A failure that is no bot's, and so stops the run."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Printed:
     """Something that a bot printed, in its place among the events of a story."""
 

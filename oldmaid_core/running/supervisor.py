@@ -1,5 +1,6 @@
 """Getting jobs done by a worker, whatever the bots do to it."""
 
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -7,8 +8,8 @@ from dataclasses import replace
 
 from oldmaid_core.game.errors import OldMaidError, PluginError
 from oldmaid_core.loading.bots import FILLER
-from oldmaid_core.running.executor import Answer, Doubtful, Fatal
-from oldmaid_core.running.jobs import Done, Failure, Job, Limits, MatchJob
+from oldmaid_core.running.executor import Answer, Doubtful
+from oldmaid_core.running.jobs import Done, Failure, Fatal, Job, Limits, MatchJob
 from oldmaid_core.running.worker_process import Lost, Story, WorkerProcess
 
 
@@ -16,6 +17,8 @@ class Supervisor:
     """Keeps one worker going, and starts another whenever it is lost."""
 
     def __init__(self, limits: Limits) -> None:
+        if sys.platform == "win32":
+            raise OldMaidError("Supervised workers need Linux or macOS. On Windows, use WSL.")
         self._limits = limits
         self._worker: WorkerProcess | None = None
         self._lock = threading.Lock()

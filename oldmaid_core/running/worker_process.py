@@ -14,15 +14,17 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import IO, Any, NamedTuple
 
-from oldmaid_core.game.errors import ConfigError, OldMaidError, is_our_file
+from oldmaid_core.game.errors import ConfigError, is_our_file
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.watch import CALL, MARK_BYTE, ROUND, Call, read_stamp
 from oldmaid_core.running.executor import Answer, Doubtful
 from oldmaid_core.running.jobs import LOADING_SECONDS, Limits, Printed
+from oldmaid_core.running.memory import MemoryCap
 from oldmaid_core.running.stopwatch import Stopwatch
 
 Story = tuple[Event | Printed, ...]
 
+_STUCK_SECONDS = 0.5
 _WAITS_FOR_A_STACK = 100
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _END_OF_STACK = re.compile(r'"<string>", line 1 in <module>\n$|\.\.\.\n$')
@@ -49,14 +51,13 @@ class WorkerProcess:
     """A worker and its process group."""
 
     def __init__(self, limits: Limits) -> None:
-        if os.name != "posix":
-            raise OldMaidError("Supervised workers need Linux or macOS. On Windows, use WSL.")
         if _IN_WORKER in os.environ:
             raise ConfigError(
                 "a bot's file starts a tournament when it is imported. "
                 'Put that code under `if __name__ == "__main__":`.'
             )
         self._timeout = limits.timeout
+        self._cap = MemoryCap(limits.memory)
         self._interval = min(0.05, max(0.002, limits.timeout / 20))
         self._dump = _scratch_file()
         ours, theirs = socket.socketpair()
@@ -116,7 +117,7 @@ class WorkerProcess:
                 except (EOFError, OSError):
                     return self._died()
 
-    def _look(self) -> Lost | None:
+    def _look(self) -> Lost | Doubtful | None:
         """See whether the worker has died, or has been too long over one call."""
         if self._process.poll() is not None:
             return None if self._connection.poll() else self._died()
@@ -126,9 +127,13 @@ class WorkerProcess:
             return None
         call = read_stamp(self._watch[CALL])
         allowed = self._timeout if call and not call.is_loading else LOADING_SECONDS
-        if self._stopwatch.read() > allowed and self._bytes[MARK_BYTE]:
-            return self._hung(call, self._watch[ROUND], allowed)
-        return None
+        seconds, round_ = self._stopwatch.read(), self._watch[ROUND]
+        if seconds <= min(allowed, _STUCK_SECONDS) or not self._bytes[MARK_BYTE]:
+            return None
+        # With no memory left at all, Python can loop for ever in raising MemoryError.
+        if self._cap.is_reached_by(self._process.pid):
+            return Doubtful(self._cap.blame(call, round_ or None))
+        return self._hung(call, round_, allowed) if seconds > allowed else None
 
     def _hung(self, call: Call | None, round_: int, allowed: float) -> Lost:
         self._process.send_signal(signal.SIGUSR1)  # it dumps its stack

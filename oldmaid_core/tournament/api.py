@@ -79,12 +79,12 @@ def run_plan(
 ) -> TournamentResult:
     """Play a plan. With `out`, or if `detailed`, the result has what the HTML report needs."""
     with ExitStack() as stack:
+        pool = stack.enter_context(plan.open_pool(workers, cluster))
         store = None
         if out is not None:
             from oldmaid_core.tournament.store import Store  # only now is SQLite needed
 
             store = stack.enter_context(Store(Path(out)))
-        pool = stack.enter_context(plan.open_pool(workers, cluster))
         field = gather_field(plan, pool)
         runner = Runner(plan, field, pool, strict=strict, detailed=detailed or store is not None)
         header = header_of(plan, field)

@@ -1,6 +1,5 @@
 """One writer at a time. The system lets go of the lock when its holder dies, however it dies."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,8 @@ from oldmaid_core.game.errors import ConfigError, OldMaidError
 @contextmanager
 def writer_lock(path: Path) -> Iterator[None]:
     """Hold `FILE.lock`, or refuse if another run does."""
+    import fcntl  # Windows has none, and can still read results
+
     lock = Path(f"{path.resolve()}.lock")
     while True:
         try:

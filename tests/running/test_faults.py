@@ -114,6 +114,12 @@ def test_memory_is_blamed_on_the_bot_that_holds_it(write):
         )
 
 
+def test_memory_that_is_used_to_the_last_byte_is_still_a_crash(write):
+    write("nibbler.py", bot("while True: kept.append([len(kept)] * 3)", top="kept = []"))
+    result = run_tournament(bots="nibbler.py", memory=100, timeout=60, **SMALL)
+    assert first_faults(result)["nibbler"].message.startswith("ran out of memory")
+
+
 def test_a_hang_before_play_gets_the_long_allowance_and_gets_it_once(write, monkeypatch):
     monkeypatch.setattr(worker_process, "LOADING_SECONDS", 2)
     hang = "print('tried', file=open('log', 'a'), flush=True); time.sleep(999)"

@@ -4,11 +4,13 @@ import json
 import signal
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from oldmaid_core import run_tournament
+from oldmaid_core.running import supervisor
 from tests.running.bots import bot, first_faults
 from tests.running.processes import is_alive, started, wait_until
 
@@ -120,3 +122,9 @@ if self.seat == 1 and next(calls) == 0:
 def test_a_busy_machine_gets_no_one_blamed(write):
     write("crowded.py", bot(SHARES_A_CORE, top=f"import subprocess; {CALLS}"))
     assert not first_faults(run_tournament(bots="crowded.py", timeout=0.5, repetitions=1, rounds=1))
+
+
+def test_windows_is_pointed_to_wsl(write, oldmaid, monkeypatch):
+    monkeypatch.setattr(supervisor, "sys", SimpleNamespace(platform="win32"))
+    done = oldmaid("run", "--out=results.db")
+    assert (done.exit_code, "use WSL" in done.stderr) == (1, True)
