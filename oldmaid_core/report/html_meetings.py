@@ -40,8 +40,6 @@ class Meetings:
     grids: list[Grid]
     fair: float
     findings: int
-    noise_is_measured: bool
-    """False if points do not count maids, so that the worst has to be assumed."""
 
 
 def meetings(variant: VariantResult, rounds: int) -> Meetings:
@@ -57,12 +55,7 @@ def meetings(variant: VariantResult, rounds: int) -> Meetings:
         for rows, columns in sides
     ]
     shown = [cell for grid in grids for row in grid.rows.values() for cell in row if cell]
-    return Meetings(
-        grids=grids,
-        fair=fair,
-        findings=sum(bool(cell.lean) for cell in shown),
-        noise_is_measured=_points_count_maids(variant),
-    )
+    return Meetings(grids=grids, fair=fair, findings=sum(bool(cell.lean) for cell in shown))
 
 
 def _cells(variant: VariantResult, bot: str, rounds: int, comparisons: int) -> dict[str, Cell]:
@@ -85,21 +78,10 @@ def _match_variance(variant: VariantResult, bot: str, rounds: int) -> float:
     """
     assert variant.details
     assert variant.table_size
-    means, fair = variant.details.repetition_means[bot], fair_share(variant)
+    rates, fair = variant.details.repetition_maid_rates[bot], fair_share(variant)
     matches = variant.table_size * copies(variant, bot)
     one_round = fair * (1 - fair)
-    if len(means) < 2 or not _points_count_maids(variant):
+    if len(rates) < 2:
         return matches * one_round
-    measured = max(matches * variance(means), one_round / rounds)
+    measured = max(matches * variance(rates), one_round / rounds)
     return measured + pvariance(rates_by_position(variant))
-
-
-def _points_count_maids(variant: VariantResult) -> bool:
-    """Only points are kept for each repetition, so only then is a maid rate's spread known."""
-    return all(
-        math.isclose(
-            row.points_per_round, 1 - row.maid_rate if variant.maid_is_wanted else row.maid_rate
-        )
-        for row in variant.standings
-        if row.points_per_round is not None and row.maid_rate is not None
-    )

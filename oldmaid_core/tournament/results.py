@@ -37,6 +37,7 @@ class Details:
     """By bot and table-mate: the bot's maids and rounds at tables that they shared."""
     repetition_means: Mapping[str, tuple[float, ...]]
     """By bot: its points per round in each repetition that it played."""
+    repetition_maid_rates: Mapping[str, tuple[float, ...]]
     sample_seats: tuple[str, ...]
     sample: tuple[Event, ...]
     """The first round of the first match, with nothing hidden."""

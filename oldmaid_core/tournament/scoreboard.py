@@ -22,6 +22,8 @@ class Totals:
     faults: int = 0
     means: "array[float]" = field(default_factory=lambda: array("d"))
     """Points per round in each repetition."""
+    maid_rates: "array[float]" = field(default_factory=lambda: array("d"))
+    """In each repetition."""
 
 
 class Scoreboard:
@@ -67,6 +69,7 @@ class Scoreboard:
 
     def _count_repetition(self) -> None:
         scores: dict[int, list[float]] = defaultdict(list)
+        maids: Counter[int] = Counter()
         for record in self._incomplete:
             self.draws += record.draws
             won = winners(record.points)
@@ -75,7 +78,7 @@ class Scoreboard:
             }
             for bot, seat in seats.items():
                 scores[bot].append(record.points[seat])
-                self.totals[bot].maids += record.maids[seat]
+                maids[bot] += record.maids[seat]
                 self.totals[bot].matches_won += (seat in won) / len(won)
                 for other in seats.keys() - {bot} if self.detailed else ():
                     self.met[bot][other] += 1
@@ -84,6 +87,8 @@ class Scoreboard:
             totals, rounds = self.totals[bot], len(points) * self.rounds_per_match
             totals.points += fsum(points)
             totals.rounds += rounds
+            totals.maids += maids[bot]
             totals.means.append(fsum(points) / rounds)
+            totals.maid_rates.append(maids[bot] / rounds)
         self.repetitions += 1
         self._incomplete.clear()

@@ -103,6 +103,7 @@ def _variant_result(header: Header, variant: VariantHeader, board: Scoreboard) -
 
 def _details(board: Scoreboard) -> Details:
     names = [member.name for member in board.lineup.members]
+    totals = dict(zip(names, board.totals, strict=True))
     tallies: dict[str, dict[str, dict[int, int]]] = defaultdict(dict)
     for (bot, measure, key), count in sorted(board.tally.items()):
         tallies[names[bot]].setdefault(measure, {})[key] = count
@@ -116,9 +117,8 @@ def _details(board: Scoreboard) -> Details:
             }
             for name, maids_row, met_row in zip(names, board.maids_when_met, board.met, strict=True)
         },
-        repetition_means={
-            name: tuple(totals.means) for name, totals in zip(names, board.totals, strict=True)
-        },
+        repetition_means={name: tuple(each.means) for name, each in totals.items()},
+        repetition_maid_rates={name: tuple(each.maid_rates) for name, each in totals.items()},
         sample_seats=tuple(
             f"{FILLER.name} (standing in)" if bot is None else names[bot]
             for bot in board.sample_bots

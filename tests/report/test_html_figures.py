@@ -93,10 +93,11 @@ def test_a_bot_with_a_fault_has_no_part_in_the_gap():
     assert not found.measurable
 
 
-def meeting(maids, rounds, swing, **figures):
-    means = dict.fromkeys("ab", (0.5 - swing, 0.5 + swing) * 15)
+def meeting(maids, rounds, swing):
+    rates = dict.fromkeys("ab", (0.5 - swing, 0.5 + swing) * 15)
+    points = dict.fromkeys("ab", (0, 9) * 15)
     met = {"a": {"b": (maids, rounds)}, "b": {"a": (rounds - maids, rounds)}}
-    variant = made_up(row("a", **figures), row("b"), meetings=met, means=means)
+    variant = made_up(row("a"), row("b"), meetings=met, means=points, maid_rates=rates)
     return [
         cell.lean
         for cells in meetings(variant, 50).grids[0].rows.values()
@@ -114,9 +115,13 @@ def test_a_cell_of_few_rounds_is_no_finding_though_repetitions_never_vary():
     assert meeting(18, 50, swing=0) == ["", ""]
 
 
-def test_points_that_do_not_count_maids_say_nothing_of_the_noise_in_a_cell():
-    assert meeting(1350, 3000, swing=0.02, points_per_round=1.5) == ["", ""]
-    assert meeting(300, 3000, swing=0.02, points_per_round=1.5) == ["below", "above"]
+def test_maid_rates_are_kept_for_each_repetition_whatever_the_scoring():
+    def details(scoring):
+        result = played("random", "hider", settings=(f"scoring={scoring}",))
+        return result.variants[0].details
+
+    marks, forfeits = details("marks"), details("forfeit")
+    assert forfeits.repetition_maid_rates == marks.repetition_means != forfeits.repetition_means
 
 
 def test_chance_follows_the_sizes_of_the_fans():
