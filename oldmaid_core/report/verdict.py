@@ -22,7 +22,9 @@ def verdict(result: VariantResult) -> str:
         return "No bot is measurably better than another."
     clear_of_the_rest = all((row.rank_worst or 0) <= len(leaders) for row in leaders)
     if len(leaders) == 1:
-        others = "every other bot" if clear_of_the_rest else "some of the others, but not all"
+        some_are_unranked = result.against or len(ranked) < len(result.standings)
+        everyone = "every other ranked bot" if some_are_unranked else "every other bot"
+        others = everyone if clear_of_the_rest else "some of the others, but not all"
         return f"{leaders[0].name} is measurably better than {others}."
     if clear_of_the_rest:
         return f"{_names(leaders)} are measurably better than the rest, but cannot be told apart."

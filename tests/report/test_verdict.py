@@ -1,5 +1,7 @@
 """The sentence under the table claims what the figures show, and no more."""
 
+from dataclasses import replace
+
 import pytest
 
 from oldmaid_core.report.verdict import advice, verdict
@@ -30,6 +32,11 @@ def variant_where(*losses, repetitions=30):
 )
 def test_the_verdict(losses, sentence):
     assert verdict(variant_where(*losses)) == sentence
+
+
+def test_a_leader_is_not_said_to_beat_an_opponent_that_has_no_rank():
+    variant = replace(variant_where(10, 25), against=("mastermind",))
+    assert verdict(variant) == "a is measurably better than every other ranked bot."
 
 
 def test_too_few_repetitions_show_nothing():
