@@ -39,7 +39,7 @@ def command(
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.tournament import Count
     from oldmaid_core.loading.variant_file import read_variant
-    from oldmaid_core.running.in_process import players_for
+    from oldmaid_core.running.players import players_for
     from oldmaid_core.terminal.screen import Screen
     from oldmaid_core.terminal.sitting import Sitting, fitted
 

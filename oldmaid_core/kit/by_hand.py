@@ -14,7 +14,7 @@ from oldmaid_core.game.view import View
 from oldmaid_core.loading.layers import BASE
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variant_file import load_variant
-from oldmaid_core.running.in_process import players_for
+from oldmaid_core.running.players import players_for
 
 Cards = str | Iterable[Card | str]
 """`"QS 7H"`, or a list of cards or of their names."""

@@ -12,8 +12,8 @@ from oldmaid_core.loading.bots import Bot
 from oldmaid_core.loading.strategies import misspelt_methods
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.inventory import BOT
-from oldmaid_core.running.in_process import player_of, seeded_match
 from oldmaid_core.running.jobs import Done, Failure, MatchJob, Score
+from oldmaid_core.running.players import player_of, seeded_match
 
 
 def check_class(strategy: type[Strategy] | partial[Any], circuit: Circuit) -> Check:

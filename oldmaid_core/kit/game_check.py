@@ -8,7 +8,7 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots import FILLER
 from oldmaid_core.loading.resolved import settings_of
 from oldmaid_core.odds.hand_sizes import dealt_sizes
-from oldmaid_core.running.in_process import player_of
+from oldmaid_core.running.players import player_of
 
 
 def try_table(variant: Variant, players: int, rounds: int) -> list[Event]:

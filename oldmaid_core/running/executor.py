@@ -16,7 +16,6 @@ from oldmaid_core.game.watch import CALL, NOBODY, ROUND, Call, Watch
 from oldmaid_core.loading.global_chance import GlobalChance
 from oldmaid_core.loading.resolved import VariantSpec
 from oldmaid_core.loading.strategies import Contents, look_into
-from oldmaid_core.running.in_process import player_of, seeded_match
 from oldmaid_core.running.jobs import (
     CallJob,
     Failure,
@@ -28,6 +27,7 @@ from oldmaid_core.running.jobs import (
     Score,
 )
 from oldmaid_core.running.memory import MemoryCap
+from oldmaid_core.running.players import player_of, seeded_match
 from oldmaid_core.running.streams import Streams
 from oldmaid_core.running.tally import Tally
 

@@ -1,31 +1,24 @@
 """A match in this process, with nothing watching over the bots."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from oldmaid_core.game.chance import derive_seed
-from oldmaid_core.game.errors import ConfigError, own_traceback, quoted
+from oldmaid_core.game.errors import ConfigError, quoted
 from oldmaid_core.game.events import Event
-from oldmaid_core.game.match import Match, Player, Seeds, winners
+from oldmaid_core.game.match import Player, Seeds, winners
 from oldmaid_core.game.record import RoundRecord, split_rounds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.admission import admit
 from oldmaid_core.loading.arguments import read_argument
-from oldmaid_core.loading.bot_names import named
-from oldmaid_core.loading.bots import Bot, Entry, find_entries
-from oldmaid_core.loading.global_chance import GlobalChance
-from oldmaid_core.loading.references import BotReference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.sources import read_source
-from oldmaid_core.loading.strategies import load_strategy, look_into
 from oldmaid_core.loading.tournament import Count
 from oldmaid_core.loading.variant_file import load_variant
+from oldmaid_core.running.players import players_for, seeded_match
 
 AnyBot = str | os.PathLike[str] | type[Strategy] | partial[Any]
 
@@ -66,46 +59,6 @@ def play_match(
         for _ in range(rounds):
             match.play_round()
     return MatchResult(match.points, winners(match.points), split_rounds(events), match.bots)
-
-
-@contextmanager
-def seeded_match(
-    variant: Variant, players: Sequence[Player], seeds: Seeds, **options: Any
-) -> Iterator[Match]:
-    """A `Match` during which the global generators follow its seeds too."""
-    with GlobalChance() as chance:
-
-        def load(seat: int) -> type[Strategy] | partial[Any]:
-            chance.seed(derive_seed(seeds.play, "file", seat))
-            strategy = players[seat].load()
-            # Again, since a module that is imported only once may have drawn from them.
-            chance.seed(derive_seed(seeds.play, "global", seat))
-            return strategy
-
-        seated = [Player(player.name, partial(load, seat)) for seat, player in enumerate(players)]
-        yield Match(variant, seated, seeds, **options)
-
-
-def players_for(bots: Iterable[str], registry: Registry) -> list[Player]:
-    """A named player for each bot that some references mean. Their files are run here."""
-    entries = find_entries(map(BotReference, bots), registry)
-    return [player_of(bot) for bot in named([each for e in entries for each in _admitted(e)])]
-
-
-def player_of(bot: Bot) -> Player:
-    """A player that loads this bot when it is seated."""
-    return Player(bot.name, partial(load_strategy, bot))
-
-
-def _admitted(entry: Entry) -> list[Entry]:
-    try:
-        with GlobalChance():
-            contents = look_into(entry.bot)
-    except (Exception, SystemExit) as error:
-        raise ConfigError(
-            f"{entry.bot.origin} cannot be imported:\n{own_traceback(error)}"
-        ) from None
-    return admit(entry, contents)
 
 
 def _players(bot: AnyBot, registry: Registry) -> list[Player]:

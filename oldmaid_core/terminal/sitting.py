@@ -16,7 +16,7 @@ from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.tables import as_table
 from oldmaid_core.report.text import plural, printable
 from oldmaid_core.report.wording import listed
-from oldmaid_core.running.in_process import seeded_match
+from oldmaid_core.running.players import seeded_match
 from oldmaid_core.terminal.entries import ORDER_EXAMPLES
 from oldmaid_core.terminal.habits import Habits
 from oldmaid_core.terminal.human import Human
