@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import complete, format_option
+from oldmaid_core.cli.options import complete, format_option, variant_option
 from oldmaid_core.cli.run_options import memory_option, timeout_option
 
 
@@ -18,14 +18,7 @@ from oldmaid_core.cli.run_options import memory_option, timeout_option
     metavar="FILE...",
     shell_complete=complete("strategy", "variant", "tournament"),
 )
-@click.option(
-    "--variant",
-    "variants",
-    multiple=True,
-    metavar="VARIANT",
-    shell_complete=complete("variant"),
-    help="Try bots at this variant. Repeatable.  [default: all that are installed]",
-)
+@variant_option("Try bots at this variant. Repeatable.  [default: all that are installed]")
 @timeout_option
 @memory_option
 @format_option()

@@ -88,6 +88,15 @@ def plain_warnings() -> Iterator[None]:
         yield
 
 
+def replace_closed_streams() -> None:
+    """Put the null device in place of each, or the next file to be opened would become it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8", closefd=False))
+
+
 def tolerate_any_encoding() -> None:
     """Let any name print on a terminal that knows only ASCII."""
     codecs.register_error("oldmaid_plain", _plain_spelling)

@@ -11,6 +11,7 @@ from oldmaid_core.cli.options import (
     plugin_option,
     seed_option,
     set_option,
+    variant_option,
     workers_option,
 )
 from oldmaid_core.cli.run_options import (
@@ -24,14 +25,7 @@ from oldmaid_core.game.errors import ConfigError
 
 @click.command("duel")
 @click.argument("bots", nargs=2, metavar="A B", shell_complete=complete("strategy"))
-@click.option(
-    "--variant",
-    "variants",
-    multiple=True,
-    metavar="VARIANT",
-    shell_complete=complete("variant"),
-    help="A name or a YAML file.  [default: classic]",
-)
+@variant_option("A name or a YAML file.  [default: classic]")
 @against_option
 @click.option(
     "--margin",

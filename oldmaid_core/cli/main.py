@@ -25,6 +25,7 @@ class _Commands(click.Group):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
+        console.replace_closed_streams()
         console.tolerate_any_encoding()
         try:
             with console.plain_warnings():

@@ -45,6 +45,18 @@ def complete(*kinds: str) -> Callable[[click.Context, click.Parameter, str], lis
     return suggest
 
 
+def variant_option(help_: str) -> Callable[[F], F]:
+    """`--variant`, which arrives as `variants`."""
+    return click.option(
+        "--variant",
+        "variants",
+        multiple=True,
+        metavar="VARIANT",
+        shell_complete=complete("variant"),
+        help=help_,
+    )
+
+
 plugin_option = click.option(
     "--plugin",
     "plugins",

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import F, complete, plugin_option, seed_option, set_option
+from oldmaid_core.cli.options import (
+    F,
+    complete,
+    plugin_option,
+    seed_option,
+    set_option,
+    variant_option,
+)
 from oldmaid_core.game.errors import ConfigError
 
 if TYPE_CHECKING:
@@ -38,14 +45,7 @@ _OPTIONS = (
         metavar="[TOURNAMENT]",
         shell_complete=complete("tournament", "variant"),
     ),
-    click.option(
-        "--variant",
-        "variants",
-        multiple=True,
-        metavar="VARIANT",
-        shell_complete=complete("variant"),
-        help="A name or a YAML file. Repeatable.",
-    ),
+    variant_option("A name or a YAML file. Repeatable."),
     click.option(
         "--bot",
         "bots",

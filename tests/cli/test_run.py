@@ -95,3 +95,9 @@ def test_output_that_cannot_be_written_exits_with_one(oldmaid_process):
         1,
         "The output could not be written: No space left on device.\n",
     )
+
+
+def test_a_run_with_no_standard_streams_still_keeps_its_results(write, oldmaid, oldmaid_process):
+    arguments = ("run", "--rounds", 1, "--repetitions", 1, "--workers", 1, "--out", "results.db")
+    assert oldmaid_process(*arguments, preexec_fn=lambda: os.closerange(0, 3)).returncode == 0
+    assert json.loads(oldmaid("report", "results.db", "--format", "json").stdout)["finished"]
