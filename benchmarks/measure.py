@@ -1,11 +1,15 @@
 """Measuring a command or a function, and holding the figures against their targets."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from statistics import median
 from typing import Any, NamedTuple
 
 from tabulate import tabulate
@@ -68,10 +72,22 @@ def oldmaid(*arguments: object) -> Cost:
     return python(_OLDMAID, *arguments)
 
 
-def rate(work: Callable[[], float]) -> float:
-    """The count that a function returns, for each second of CPU time that it takes."""
-    began = time.process_time()
-    return work() / (time.process_time() - began)
+def side_by_side(command: Callable[[], Cost], yardstick: Callable[[], int]) -> tuple[Cost, float]:
+    """A command's cost, and what the yardstick counts in a second of CPU time while it runs.
+
+    They share one core, so whatever slows the machine from moment to moment slows both.
+    """
+    with _one_core(), ThreadPoolExecutor(1) as thread:
+        running, count, began = thread.submit(command), 0, time.thread_time()
+        while not running.done():
+            count += yardstick()
+        return running.result(), count / (time.thread_time() - began)
+
+
+def medians(tries: int, *contenders: Callable[[], float]) -> list[float]:
+    """The median figure of each. They take turns, so that the machine's moods fall on all."""
+    results = [[contender() for contender in contenders] for _ in range(tries)]
+    return [median(figures) for figures in zip(*results, strict=True)]
 
 
 def print_targets(targets: Iterable[Target]) -> bool:
@@ -88,6 +104,16 @@ def print_targets(targets: Iterable[Target]) -> bool:
     ]
     print(tabulate(rows, ("what", "ratio", "target", "", "figures"), disable_numparse=True))
     return all(row[3] == "holds" for row in rows)
+
+
+@contextmanager
+def _one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def _cpu_of_children() -> float:

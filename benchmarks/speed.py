@@ -1,75 +1,63 @@
-"""The engine, the odds and start-up, each beside its yardstick. Each figure is the best of five."""
+"""The engine, the odds and start-up, each beside its yardstick."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from benchmarks import bare_loop, go_fish
-from benchmarks.measure import Target, oldmaid, print_targets, python, rate
+from benchmarks.measure import Cost, Target, medians, oldmaid, print_targets, python, side_by_side
 
-TRIES = 5
 IMPORTS = "import click, pluggy, yaml; from pydantic import BaseModel"
-_ODDS_ROUNDS = 5_000_000
 
 
-def _best(*contenders: Callable[[], float]) -> list[float]:
-    """The highest figure of each. They take turns, so that the machine's moods fall on all."""
-    tries = [[contender() for contender in contenders] for _ in range(TRIES)]
-    return [max(figures) for figures in zip(*tries, strict=True)]
-
-
-def _bare(leanest: bool) -> float:
-    return rate(lambda: sum(bare_loop.play(20_000, leanest=leanest)[0]))
-
-
-def _run(strategy: str, count: str) -> float:
+def _run(strategy: str, repetitions: int) -> Cost:
     bots = ["--bot", Path(__file__).with_name(f"{strategy}_bot.py")] * 4
-    cost = oldmaid("run", *bots, "--repetitions", 300, "--workers", 1, "--format", "json")
-    return float(cost.variant[count] / cost.cpu)
+    return oldmaid("run", *bots, "--repetitions", repetitions, "--workers", 1, "--format", "json")
 
 
-def _odds() -> float:
-    options = ("--players", 4, "--method", "fast", "--rounds", _ODDS_ROUNDS, "--format", "json")
-    cost = oldmaid("odds", "classic", *options)
-    return float(json.loads(cost.stdout)["odds"][0]["rounds"] / cost.cpu)
+def _odds() -> Cost:
+    options = ("--players", 4, "--method", "fast", "--rounds", 10_000_000, "--format", "json")
+    return oldmaid("odds", "classic", *options)
 
 
-def targets() -> Iterator[Target]:
-    """Measure everything."""
+def _bare(strategy: str) -> int:
+    return sum(bare_loop.play(2000, leanest=strategy == "leanest")[0])
+
+
+def _playing() -> Iterator[Target]:
     for strategy in ("usual", "leanest"):
-        ours, bare, odds = _best(
-            partial(_run, strategy, "rounds"), partial(_bare, strategy == "leanest"), _odds
-        )
         yardstick = f"bare loop, {strategy} callbacks"
-        yield Target(f"run / {yardstick}", ours / bare, 0.33, figures=_beside(ours, bare, "rounds"))
-        yield Target(
-            f"fast odds / {yardstick}", odds / bare, 30, figures=_beside(odds, bare, "rounds")
+        cost, bare = side_by_side(partial(_run, strategy, 750), partial(_bare, strategy))
+        yield _beside(f"run / {yardstick}", cost.variant["rounds"] / cost.cpu, bare, 0.33, "rounds")
+        cost, bare = side_by_side(_odds, partial(_bare, strategy))
+        ours = json.loads(cost.stdout)["odds"][0]["rounds"] / cost.cpu
+        yield _beside(f"fast odds / {yardstick}", ours, bare, 30, "rounds")
+    for what, observing in (("legal actions only", False), ("with observations", True)):
+        cost, peer = side_by_side(
+            partial(_run, "usual", 400), partial(go_fish.play, 200, observing=observing)
         )
+        ours = 2 * cost.variant["cards_drawn"] / cost.cpu  # each draw is an `arrange` and a `pick`
+        yield _beside(f"run / OpenSpiel go_fish, {what}", ours, peer, 1.5, "decisions")
 
-    ours, blind, sighted = _best(
-        lambda: 2 * _run("usual", "cards_drawn"),  # each draw is an `arrange` and a `pick`
-        lambda: rate(lambda: go_fish.play(2000, observing=False)),
-        lambda: rate(lambda: go_fish.play(1000, observing=True)),
+
+def _starting() -> Iterator[Target]:
+    imports, help_, one_round = medians(
+        15,
+        lambda: python(IMPORTS).cpu,
+        lambda: oldmaid("--help").cpu,
+        lambda: oldmaid("run", "--rounds", 1, "--repetitions", 1).cpu,
     )
-    for what, peer in (("legal actions only", blind), ("with observations", sighted)):
-        figures = _beside(ours, peer, "decisions")
-        yield Target(f"run / OpenSpiel go_fish, {what}", ours / peer, 1.5, figures=figures)
-
-    imports, help_, one_round = _best(
-        lambda: 1 / python(IMPORTS).cpu,
-        lambda: 1 / oldmaid("--help").cpu,
-        lambda: 1 / oldmaid("run", "--rounds", 1, "--repetitions", 1).cpu,
-    )
-    for what, speed, most in (("--help", help_, 1.5), ("a run of one round", one_round, 5)):
-        figures = f"{1 / speed:.3f} s beside {1 / imports:.3f} s"
-        yield Target(f"time of {what} / imports", imports / speed, at_most=most, figures=figures)
+    for what, seconds, most in (("--help", help_, 1.5), ("a run of one round", one_round, 5)):
+        figures = f"{seconds:.3f} s beside {imports:.3f} s"
+        yield Target(f"time of {what} / imports", seconds / imports, at_most=most, figures=figures)
 
 
-def _beside(ours: float, theirs: float, unit: str) -> str:
-    return f"{ours:,.0f} beside {theirs:,.0f} {unit} a second"
+def _beside(what: str, ours: float, theirs: float, least: float, unit: str) -> Target:
+    figures = f"{ours:,.0f} beside {theirs:,.0f} {unit} a second"
+    return Target(what, ours / theirs, least, figures=figures)
 
 
 def main() -> bool:
     """Print a row for each target, and return whether all hold."""
-    return print_targets(targets())
+    return print_targets([*_playing(), *_starting()])
