@@ -109,7 +109,7 @@ class Match:
         self._observers = [
             (seat, bot, Call(seat, "observe").stamp)
             for seat, bot in enumerate(self.bots)
-            if type(bot).observe is not Strategy.observe or "observe" in vars(bot)
+            if getattr(bot.observe, "__func__", None) is not Strategy.observe
         ]
 
     def play_round(self) -> RoundResult:
