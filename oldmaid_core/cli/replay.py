@@ -60,7 +60,7 @@ def command(
         workers=workers,
     )
     if html:
-        from oldmaid_core.report.html import replay_page
+        from oldmaid_core.report.html.pages import replay_page
 
         console.save(html, replay_page(replay))
     if not html or format_ == "json":

@@ -104,6 +104,6 @@ def publish(result: "TournamentResult", format_: str, html: Path | None) -> None
             console.tell(f"warning: {caveat}")
     finally:  # a closed pipe must not cost the page
         if html:
-            from oldmaid_core.report.html import tournament_page
+            from oldmaid_core.report.html.pages import tournament_page
 
             console.save(html, tournament_page(result))

@@ -5,8 +5,8 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.bots import FILLER
-from oldmaid_core.loading.resolved import settings_of
+from oldmaid_core.loading.bots.entries import FILLER
+from oldmaid_core.loading.variants.resolved import settings_of
 from oldmaid_core.odds.hand_sizes import dealt_sizes
 from oldmaid_core.running.players import player_of
 

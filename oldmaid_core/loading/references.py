@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from oldmaid_core.game.errors import ConfigError
-from oldmaid_core.loading.words import find_word, fold
+from oldmaid_core.loading.values.words import find_word, fold
 
 _YAML_ENDING = re.compile(r"(?:\.ya?ml){1,2}(?:\.txt)?$", re.IGNORECASE)
 

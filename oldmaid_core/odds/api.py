@@ -7,8 +7,8 @@ from pydantic import Field
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.arguments import read_argument
-from oldmaid_core.loading.overrides import Settings
+from oldmaid_core.loading.values.arguments import read_argument
+from oldmaid_core.loading.variants.overrides import Settings
 from oldmaid_core.odds.cases import Name, load_cases
 from oldmaid_core.odds.fairest import fairest as find_fairest
 from oldmaid_core.odds.methods import Calculator, Choice, Progress, no_progress

@@ -13,9 +13,9 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import BotError
 from oldmaid_core.game.variant import Listener
 from oldmaid_core.game.watch import CALL, NOBODY, ROUND, Call, Watch
-from oldmaid_core.loading.global_chance import GlobalChance
-from oldmaid_core.loading.resolved import VariantSpec
-from oldmaid_core.loading.strategies import Contents, look_into
+from oldmaid_core.loading.bots.strategies import Contents, look_into
+from oldmaid_core.loading.code.global_chance import GlobalChance
+from oldmaid_core.loading.variants.resolved import VariantSpec
 from oldmaid_core.running.jobs import (
     CallJob,
     Failure,

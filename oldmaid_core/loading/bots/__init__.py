@@ -1,0 +1,1 @@
+"""From names, paths and globs to named bots, and to the classes that play them."""

@@ -1,0 +1,1 @@
+"""Other people's Python: installed packages, and files given by path."""

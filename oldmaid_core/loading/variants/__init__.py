@@ -1,0 +1,1 @@
+"""From a variant's name or file to a `Variant`, and back."""

@@ -1,0 +1,1 @@
+"""YAML files as people save them, read into nodes that know their places; and written."""

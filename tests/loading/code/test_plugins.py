@@ -1,0 +1,208 @@
+"""Other people's plugins, from files and from installed packages."""
+
+import re
+import sys
+import textwrap
+
+import pytest
+
+from oldmaid_core import ConfigError, PluginError, load_variant, play_match
+from oldmaid_core.game.errors import OldMaidWarning
+from oldmaid_core.loading.code.plugins import file_plugin, installed_plugins
+from oldmaid_core.loading.code.sources import read_source
+
+IMPORTS = "from oldmaid_core import Rule, Strategy, hookimpl\n"
+FLAT_RATE = """
+class FlatRate(Rule):
+    price: int = 7
+
+    @hookimpl
+    def oldmaid_scoring(self, outcome):
+        return [self.price] * len(outcome.places)
+"""
+OFFERS_FLAT_RATE = FLAT_RATE + "@hookimpl\ndef oldmaid_rules(): return [FlatRate]\n"
+QUICK = "--bot", "random", "--rounds", 1, "--repetitions", 2, "--workers", 1
+
+
+@pytest.fixture
+def plugin(write):
+    return lambda code: write("ours.py", IMPORTS + textwrap.dedent(code))
+
+
+@pytest.fixture
+def install(write, tmp_path, monkeypatch):
+    """Put a package with an entry point where this process finds it."""
+    modules = []
+
+    def install(name, code):
+        modules.append(module := name.replace("-", "_"))
+        info = f"site/{module}-1.0.dist-info"
+        write(f"site/{module}/__init__.py", IMPORTS + code)
+        write(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+        write(f"{info}/entry_points.txt", f"[oldmaid]\n{module} = {module}\n")
+        monkeypatch.syspath_prepend(tmp_path / "site")
+        installed_plugins.cache_clear()
+
+    yield install
+    installed_plugins.cache_clear()
+    for module in modules:
+        sys.modules.pop(module, None)
+
+
+def offers(path):
+    return [(offer.kind, offer.name) for offer in file_plugin(read_source(path)).offers]
+
+
+def points(variant):
+    return play_match(variant, ["random"] * 2, rounds=1).points
+
+
+def test_a_file_offers_the_classes_that_it_defines_and_not_those_that_it_imports(plugin):
+    path = plugin("""
+        from oldmaid_plugins.rules.pickup import OfferOnward
+
+        class Shared(Rule):
+            step: int = 1
+
+        class Mixin:
+            @hookimpl(wrapper=True)
+            def oldmaid_deal(self):
+                return (yield)
+
+        class Tweak(Mixin, Shared): ...
+        class Parent(OfferOnward): ...
+        class Child(Parent): ...
+        class _Private(OfferOnward): ...
+        class Lazy(Strategy): ...
+    """)
+    assert offers(path) == [
+        ("modifier", "tweak"),
+        ("pickup", "parent"),
+        ("pickup", "child"),
+        ("strategy", "lazy"),
+    ]
+
+
+def test_a_file_that_also_lists_its_rules_offers_each_once(plugin):
+    assert offers(plugin(OFFERS_FLAT_RATE)) == [("scoring", "flat_rate")]
+
+
+def test_a_variant_names_its_plugin_relative_to_itself(write):
+    write("club/rules/flat.py", IMPORTS + FLAT_RATE)
+    path = write("club/ours.yaml", "plugins: [rules/flat.py]\nscoring: {rule: flat rate, price: 3}")
+    assert points(path) == (3, 3)
+
+
+def test_a_plugin_can_be_given_beside_the_variant(plugin):
+    variant = load_variant("classic", settings=["scoring=flat_rate"], plugins=[plugin(FLAT_RATE)])
+    assert points(variant) == (7, 7)
+
+
+def test_the_plugin_option_reaches_the_workers(plugin, oldmaid):
+    path = plugin(FLAT_RATE)
+    done = oldmaid("run", "--plugin", path, "--set", "scoring=flat_rate", "--format=json", *QUICK)
+    assert (done.exit_code, done.stderr) == (0, "")
+    assert '"points_per_round": 7' in done.stdout
+
+
+def test_a_plugin_file_changes_no_game_and_is_warned_of_if_nothing_uses_it(plugin, oldmaid):
+    path = plugin("""
+        class Double(Rule):
+            @hookimpl(wrapper=True)
+            def oldmaid_scoring(self):
+                return [2 * each for each in (yield)]
+    """)
+    arguments = "replay", "--bot", "random"
+    done = oldmaid(*arguments, "--rounds=2", "--plugin", path)
+    assert done.stdout == oldmaid(*arguments, "--rounds=2").stdout != ""
+    assert "warning: nothing in ours.py is used" in done.stderr
+
+
+def test_a_listener_hears_every_event_with_nothing_hidden(plugin, capsys):
+    path = plugin("@hookimpl\ndef oldmaid_event(event): print(repr(event))")
+    (record,) = play_match(load_variant("classic", plugins=[path]), ["random"] * 3, rounds=1).rounds
+    assert capsys.readouterr().out.splitlines() == list(map(repr, record))
+
+
+def test_a_listener_that_raises_is_named(plugin):
+    path = plugin("@hookimpl\ndef oldmaid_event(event): 1 / 0")
+    with pytest.raises(PluginError, match=r"ours\.py: oldmaid_event raised ZeroDivisionError"):
+        points(load_variant("classic", plugins=[path]))
+
+
+def test_what_a_plugin_prints_as_it_loads_stays_off_standard_output(plugin, capsys):
+    offers(plugin("print('hello')"))
+    assert capsys.readouterr() == ("", "hello\n")
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("@hookimpl\ndef oldmaid_pickup(table): ...", "class Ours(Rule):...`pickup: ours`"),
+        ("def oldmaid_deal(cards): ...", "oldmaid_deal is a bare function"),
+        ("@hookimpl\ndef oldmaid_evnt(event): ...", 'Did you mean "oldmaid_event"?'),
+        ("def oldmaid_event(event): ...", "oldmaid_event needs @hookimpl"),
+        ("@hookimpl\ndef oldmaid_event(evnt): ...", "oldmaid_event...evnt"),
+        ("@hookimpl\ndef oldmaid_rules(): return [1]", "oldmaid_rules gave 1, not a Rule class"),
+        ("@hookimpl\ndef oldmaid_strategies(): 1 / 0", "oldmaid_strategies raised Zero"),
+        (FLAT_RATE.replace("(Rule)", ""), "class FlatRate has a hook, so it must subclass Rule"),
+        (FLAT_RATE.replace("scoring", "scorng"), 'rule "flat_rate": oldmaid_scorng is not a hook'),
+        (FLAT_RATE + "    name = 5", "the name of class FlatRate must be text"),
+    ],
+)
+def test_a_mistake_in_a_plugin_is_named_with_status_1(plugin, write, oldmaid, code, message):
+    plugin(code)
+    done = oldmaid("show", write("ours.yaml", "plugins: [ours.py]"))
+    assert done.exit_code == 1
+    assert re.search(
+        ".*".join(map(re.escape, ["ours.py", *message.split("...")])), done.stderr, re.S
+    )
+
+
+@pytest.mark.parametrize("answer", ["[0]", "1 / 0"])
+def test_a_rule_that_fails_in_a_worker_is_named_with_status_1(plugin, write, oldmaid, answer):
+    plugin(FLAT_RATE.replace("[self.price] * len(outcome.places)", answer))
+    done = oldmaid("run", write("ours.yaml", "plugins: [ours.py]\nscoring: flat_rate"), *QUICK)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert 'scoring rule "flat_rate": oldmaid_scoring' in done.stderr
+    assert "oldmaid_core" not in done.stderr
+
+
+@pytest.mark.parametrize("code", ["def (", "import no_such_module", "raise SystemExit"])
+def test_a_file_that_cannot_be_imported_shows_its_own_line(plugin, code):
+    with pytest.raises(ConfigError, match=r'(?s)ours\.py cannot be imported.*ours\.py", line 2'):
+        offers(plugin(code))
+
+
+def test_an_installed_package_makes_names_available_and_changes_nothing_else(install, write):
+    before = load_variant("classic")
+    variants = "@hookimpl\ndef oldmaid_variants(): return 'flat.yaml'"
+    install("flat-pack", OFFERS_FLAT_RATE + variants)
+    write("site/flat_pack/flat.yaml", "scoring: flat_rate")
+    assert points("flat") == (7, 7)
+    assert load_variant("classic") == before
+
+
+@pytest.mark.parametrize("code", ["1 / 0", "raise SystemExit", "def oldmaid_deck(): ..."])
+def test_a_broken_installed_plugin_is_a_warning_and_the_rest_work(install, code):
+    install("a-wreck", code)
+    install("flat-pack", OFFERS_FLAT_RATE)
+    with pytest.warns(OldMaidWarning, match='the installed plugin "a-wreck" could not be loaded'):
+        variant = load_variant("classic", settings=["scoring=flat_rate"])
+    assert points(variant) == (7, 7)
+
+
+def test_an_installed_rule_with_a_misspelt_hook_is_an_error_only_when_it_is_used(install):
+    install("flat-pack", OFFERS_FLAT_RATE.replace("scoring", "scorng"))
+    with pytest.warns(OldMaidWarning, match="oldmaid_scorng"):
+        load_variant("classic")
+    with pytest.raises(PluginError, match='flat-pack: rule "flat_rate": oldmaid_scorng'):
+        load_variant("classic", settings=["scoring=flat_rate"])
+
+
+def test_two_packages_clash_only_when_the_name_is_used(install):
+    install("flat-pack", OFFERS_FLAT_RATE)
+    install("rival-pack", OFFERS_FLAT_RATE)
+    assert sum(points("classic")) == 1
+    with pytest.raises(ConfigError, match="defined by both flat-pack and rival-pack"):
+        load_variant("classic", settings=["scoring=flat_rate"])

@@ -1,0 +1,121 @@
+"""What the report says, whatever state a run is in."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from oldmaid_core.report.html.pages import tournament_page
+from tests.report.samples import Page, made_up, played
+
+BROKEN = """
+    from oldmaid_core import Strategy
+
+    class Broken(Strategy):
+        def __init__(self):
+            raise ValueError("not today")
+"""
+
+
+def words(result):
+    html = tournament_page(result)
+    assert not re.search(r"\b(nan|inf|None)\b", html)
+    return Page(html).text
+
+
+@pytest.fixture(scope="module")
+def tour():
+    return played(
+        "hider", "keeper", "random", variants=("classic", "family", "jijinuki", "reverse")
+    )
+
+
+def test_the_page_has_every_part_and_the_figures_of_the_standings(tour):
+    text = words(tour)
+    parts = ["Bots by variants", "Standings", "Does skill matter here?", "Maid rate by position"]
+    parts += ["Who does well against whom", "Habits", "Learning", "A round, card by card", "Faults"]
+    assert [part for part in parts if part not in text] == []
+    assert tour.command in text
+    for standing in tour.variants[0].standings:
+        assert f"{standing.maid_rate:.1%} {standing.matches_won:.1f}" in text
+
+
+def test_the_page_refers_to_nothing_outside_itself(tour):
+    html = tournament_page(tour)
+    attributes = Page(html).attributes
+    links = {value for name, value in attributes if name in ("href", "src")}
+    assert links <= {f"#{value}" for name, value in attributes if name == "id"}
+    assert not re.search(r"https?:|url\(|@import", html)
+
+
+def only(result, number):
+    settings = {**result.settings, "variants": [result.settings["variants"][number]]}
+    return replace(result, variants=(result.variants[number],), settings=settings)
+
+
+@pytest.mark.parametrize(
+    ("number", "reason"), [(1, "Fans are shuffled here"), (2, "any card could be the maid")]
+)
+def test_where_the_maid_cannot_be_placed_the_page_says_why(tour, number, reason):
+    text = words(only(tour, number))
+    assert reason in text
+    assert "Puts the maid" not in text
+
+
+def test_where_the_maid_is_wanted_a_high_rate_is_good():
+    result = played(
+        "hider:habit=1", "learner", variants=("classic", "reverse"), rounds=20, repetitions=8
+    )
+    assert 'class="above bad"' in tournament_page(only(result, 0))
+    wanted = tournament_page(only(result, 1))
+    assert 'class="above good"' in wanted
+    assert 'class="above bad"' not in wanted
+
+
+def test_an_unfinished_run_says_so_and_shows_what_it_has(tour):
+    begun = replace(made_up(), variant="family", repetitions=0)
+    not_begun = replace(begun, variant="jijinuki", table_size=None, details=None)
+    text = words(replace(tour, finished=False, variants=(tour.variants[0], begun, not_begun)))
+    assert "This run is unfinished" in text
+    assert "jijinuki has not begun" in text
+    assert text.count("Who does well against whom") == 1
+
+
+def test_one_repetition_of_one_round_has_no_findings():
+    result = played("hider", "keeper", rounds=1, repetitions=1)
+    text = words(result)
+    assert "This run cannot say" in text
+    assert "No cell is measurably far" in text
+    assert "only one round" in text
+    assert 'class="interval"' not in tournament_page(result)
+
+
+def test_fixed_opponents_are_shown_but_not_ranked():
+    text = words(played("hider", "keeper", against=("sorter",)))
+    assert "sorter opponent" in text
+    assert "among 2 equal bots" in text
+
+
+@pytest.mark.parametrize("others", [(), ("hider", "keeper")])
+def test_a_bot_that_played_nothing_is_listed_with_its_fault(write, others):
+    result = played(str(write("broken.py", BROKEN)), *others)
+    text = words(result)
+    assert "broken 1 fault" in text
+    assert "ValueError: not today" in text
+    assert result.variants[0].faults[0].replay in text
+
+
+def test_a_report_is_the_page_of_the_run_and_needs_no_bots_code(write, oldmaid):
+    bot = write("mine.py", "from oldmaid_core import Strategy\nclass Mine(Strategy): pass")
+    small = ["--rounds", 3, "--repetitions", 2, "--workers", 1]
+    oldmaid("run", bot, "--bot", "hider", *small, "--out", "a.db", "--html", "run.html")
+    bot.unlink()
+    assert oldmaid("report", "a.db", "--html", "report.html").exit_code == 0
+    assert Path("report.html").read_bytes() == Path("run.html").read_bytes()
+
+
+def test_the_world_tour_fits_in_two_megabytes(write, oldmaid):
+    # A full run adds about a tenth, in intervals and in the points of the learning curves.
+    oldmaid("run", "world-tour", "--rounds", 2, "--repetitions", 1, "--html", "a.html")
+    assert 1_000_000 < Path("a.html").stat().st_size < 1_700_000
