@@ -30,7 +30,7 @@ def assert_includes(now, then):
         for pair in zip(now, then, strict=True):
             assert_includes(*pair)
     else:
-        assert now == pytest.approx(then, rel=1e-9)
+        assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then)
 
 
 def test_it_gives_the_standings_and_faults_that_its_run_printed(stored, oldmaid):
