@@ -17,9 +17,9 @@ MOST_MEGABYTES = 200
 _FULL = 999_000
 """Just under the limit on a file's size, so that it has to be read."""
 
-# A child's ru_maxrss starts from its parent's, which is why this process stays small.
+# The peak is Linux's VmHWM, since a child's ru_maxrss starts from its parent's.
 _LOAD = """
-import resource, sys, time, warnings
+import sys, time, warnings
 from oldmaid_core import ConfigError, load_variant
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.tournament_file import file_kind, read_tournament
@@ -31,8 +31,8 @@ try:
     message = "accepted"
 except ConfigError as error:
     message = str(error)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(time.process_time(), peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024), message)
+peak = open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]
+print(time.process_time(), int(peak) * 1024 / 1e6, message)
 """
 
 

@@ -1,28 +1,21 @@
 """Measuring a command or a function, and holding the figures against their targets."""
 
 import json
-import os
 import resource
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from statistics import median
 from typing import Any, NamedTuple
 
+import psutil
 from tabulate import tabulate
 
-# The command, followed on standard error by the peak kilobytes of itself and of its largest worker.
-_OLDMAID = """\
-import atexit, resource, sys
-both = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-peaks = lambda: [resource.getrusage(who).ru_maxrss for who in both]
-atexit.register(lambda: print(*peaks(), file=sys.stderr))
-from oldmaid_core.cli.main import main
-main()
-"""
+_TURN_SECONDS = 0.2
 
 
 class Cost(NamedTuple):
@@ -31,12 +24,6 @@ class Cost(NamedTuple):
     cpu: float
     clock: float
     stdout: str
-    stderr: str
-
-    @property
-    def memory(self) -> int:
-        """For `oldmaid`: the peak of the command and of its largest worker, added up."""
-        return sum(map(int, self.stderr.splitlines()[-1].split()))
 
     @property
     def variant(self) -> Any:
@@ -59,29 +46,47 @@ class Target(NamedTuple):
         return (self.at_least or 0) <= self.ratio <= (self.at_most or self.ratio)
 
 
-def python(code: str, *arguments: object) -> Cost:
-    """Run some code in a new interpreter."""
-    command = [sys.executable, "-P", "-c", code, *map(str, arguments)]
+def python(*arguments: object) -> Cost:
+    """Run a new interpreter."""
+    command = [sys.executable, "-P", *map(str, arguments)]
     cpu, clock = _cpu_of_children(), time.monotonic()
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    return Cost(_cpu_of_children() - cpu, time.monotonic() - clock, done.stdout, done.stderr)
+    stdout = subprocess.check_output(command, encoding="utf-8")
+    return Cost(_cpu_of_children() - cpu, time.monotonic() - clock, stdout)
 
 
 def oldmaid(*arguments: object) -> Cost:
     """Run the command, start-up and workers included."""
-    return python(_OLDMAID, *arguments)
+    return python("-m", "oldmaid_core", *arguments)
 
 
 def side_by_side(command: Callable[[], Cost], yardstick: Callable[[], int]) -> tuple[Cost, float]:
-    """A command's cost, and what the yardstick counts in a second of CPU time while it runs.
+    """A command's cost, and what the yardstick counts in a second of CPU time.
 
-    They share one core, so whatever slows the machine from moment to moment slows both.
+    They take short turns, so that whatever slows the machine from moment to moment slows both.
     """
-    with _one_core(), ThreadPoolExecutor(1) as thread:
-        running, count, began = thread.submit(command), 0, time.thread_time()
-        while not running.done():
-            count += yardstick()
-        return running.result(), count / (time.thread_time() - began)
+    count, seconds = 0, 0.0
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(command)
+        while wait([running], _TURN_SECONDS).not_done:
+            with _suspended():
+                began = time.thread_time()
+                count += yardstick()
+                seconds += time.thread_time() - began
+    return running.result(), count / seconds
+
+
+def with_peak_memory(command: Callable[[], Cost]) -> tuple[Cost, float]:
+    """A command's cost, and the most megabytes that its processes were seen to hold together.
+
+    `ru_maxrss` would not do: a process starts with its parent's.
+    """
+    peak = 0
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(command)
+        while wait([running], _TURN_SECONDS).not_done:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(process.memory_info().rss for process in _descendants()))
+    return running.result(), peak / 1e6
 
 
 def medians(tries: int, *contenders: Callable[[], float]) -> list[float]:
@@ -106,14 +111,24 @@ def print_targets(targets: Iterable[Target]) -> bool:
     return all(row[3] == "holds" for row in rows)
 
 
+def _descendants() -> list[psutil.Process]:
+    return psutil.Process().children(recursive=True)
+
+
 @contextmanager
-def _one_core() -> Iterator[None]:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
+def _suspended() -> Iterator[None]:
+    processes = _descendants()
+
+    def send(number: signal.Signals) -> None:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
     try:
+        send(signal.SIGSTOP)
         yield
     finally:
-        os.sched_setaffinity(0, cores)
+        send(signal.SIGCONT)
 
 
 def _cpu_of_children() -> float:

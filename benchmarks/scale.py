@@ -2,10 +2,11 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.measure import Cost, Target, oldmaid, print_targets
+from benchmarks.measure import Cost, Target, medians, oldmaid, print_targets, with_peak_memory
 
 USUAL = {"bots": 8, "rounds": 50, "repetitions": 30}
 
@@ -24,20 +25,24 @@ def _run(bots: int, rounds: int, repetitions: int, workers: int = 1) -> Cost:
         )
 
 
+def _growth(what: str, usual: Cost, usual_memory: float) -> Iterator[Target]:
+    large, memory = with_peak_memory(partial(_run, **USUAL | {what: 10 * USUAL[what]}))
+    # The usual size again, so that a machine that has changed its pace is not taken for growth.
+    cpu = (usual.cpu + _run(**USUAL).cpu) / 2
+    seconds = f"{large.cpu:.1f} s beside {cpu:.1f} s"
+    megabytes = f"{memory:.0f} MB beside {usual_memory:.0f} MB"
+    yield Target(f"time, 10 times the {what}", large.cpu / cpu, None, 11, seconds)
+    yield Target(f"memory, 10 times the {what}", memory / usual_memory, None, 1.2, megabytes)
+
+
 def targets() -> Iterator[Target]:
     """Measure everything."""
-    usual = _run(**USUAL)
-    for what, size in USUAL.items():
-        large = _run(**USUAL | {what: 10 * size})
-        seconds = f"{large.cpu:.1f} s beside {usual.cpu:.1f} s"
-        megabytes = f"{large.memory >> 10} MB beside {usual.memory >> 10} MB"
-        yield Target(f"time, 10 times the {what}", large.cpu / usual.cpu, None, 11, seconds)
-        yield Target(
-            f"memory, 10 times the {what}", large.memory / usual.memory, None, 1.2, megabytes
-        )
-    two = _run(**USUAL | {"repetitions": 10 * USUAL["repetitions"], "workers": 2})
-    seconds = f"{two.clock:.1f} s beside {large.clock:.1f} s, by the clock"
-    yield Target("speed, two workers / one", large.clock / two.clock, 1.7, None, seconds)
+    for what in USUAL:
+        yield from _growth(what, *with_peak_memory(partial(_run, **USUAL)))
+    long = USUAL | {"repetitions": 4 * USUAL["repetitions"]}
+    one, two = medians(3, lambda: _run(**long).clock, lambda: _run(**long, workers=2).clock)
+    seconds = f"{two:.1f} s beside {one:.1f} s, by the clock"
+    yield Target("speed, two workers / one", one / two, 1.7, None, seconds)
 
 
 def main() -> bool:

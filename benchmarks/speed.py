@@ -28,7 +28,7 @@ def _bare(strategy: str) -> int:
 def _playing() -> Iterator[Target]:
     for strategy in ("usual", "leanest"):
         yardstick = f"bare loop, {strategy} callbacks"
-        cost, bare = side_by_side(partial(_run, strategy, 750), partial(_bare, strategy))
+        cost, bare = side_by_side(partial(_run, strategy, 500), partial(_bare, strategy))
         yield _beside(f"run / {yardstick}", cost.variant["rounds"] / cost.cpu, bare, 0.33, "rounds")
         cost, bare = side_by_side(_odds, partial(_bare, strategy))
         ours = json.loads(cost.stdout)["odds"][0]["rounds"] / cost.cpu
@@ -44,7 +44,7 @@ def _playing() -> Iterator[Target]:
 def _starting() -> Iterator[Target]:
     imports, help_, one_round = medians(
         15,
-        lambda: python(IMPORTS).cpu,
+        lambda: python("-c", IMPORTS).cpu,
         lambda: oldmaid("--help").cpu,
         lambda: oldmaid("run", "--rounds", 1, "--repetitions", 1).cpu,
     )
