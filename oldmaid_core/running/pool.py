@@ -60,7 +60,7 @@ class Pool(ABC):
 class LocalPool(Pool):
     """Workers on this machine. Each starts when it is first needed."""
 
-    batch_seconds = 0.05
+    batch_seconds = 0.2
 
     def __init__(self, workers: int, limits: Limits) -> None:
         self.batches_ahead = 8 * workers
