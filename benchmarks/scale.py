@@ -11,7 +11,7 @@ from benchmarks.measure import Cost, Target, medians, oldmaid, print_targets, wi
 USUAL = {"bots": 8, "rounds": 50, "repetitions": 30}
 
 
-def _run(bots: int, rounds: int, repetitions: int, workers: int = 1) -> Cost:
+def _run(bots: int, rounds: int, repetitions: int) -> Cost:
     """With a results file, since that is when a run keeps the most."""
     names = islice(cycle(("random", "sorter", "keeper", "hider")), bots)
     with tempfile.TemporaryDirectory() as folder:
@@ -20,9 +20,13 @@ def _run(bots: int, rounds: int, repetitions: int, workers: int = 1) -> Cost:
             *(f"--bot={name}" for name in names),
             f"--rounds={rounds}",
             f"--repetitions={repetitions}",
-            f"--workers={workers}",
+            "--workers=1",
             f"--out={Path(folder, 'results.db')}",
         )
+
+
+def _showcase_seconds(workers: int) -> float:
+    return oldmaid("run", "--repetitions", 150, "--workers", workers).clock
 
 
 def _growth(what: str, usual: Cost, usual_memory: float) -> Iterator[Target]:
@@ -39,8 +43,7 @@ def targets() -> Iterator[Target]:
     """Measure everything."""
     for what in USUAL:
         yield from _growth(what, *with_peak_memory(partial(_run, **USUAL)))
-    long = USUAL | {"repetitions": 4 * USUAL["repetitions"]}
-    one, two = medians(3, lambda: _run(**long).clock, lambda: _run(**long, workers=2).clock)
+    one, two = medians(3, partial(_showcase_seconds, 1), partial(_showcase_seconds, 2))
     seconds = f"{two:.1f} s beside {one:.1f} s, by the clock"
     yield Target("speed, two workers / one", one / two, 1.7, None, seconds)
 
