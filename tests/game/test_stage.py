@@ -265,3 +265,8 @@ def test_a_modifier_cannot_ask_to_wrap_a_later_one():
 
     add_one = modifier("scoring", lambda points: [each + 1 for each in points])
     assert story("QS | 2C 2D", Double(), add_one).points == (3, 1)
+
+
+def test_a_pairing_that_does_not_mention_it_is_laid_face_down():
+    by_rank = rule("pairing", lambda self, card: Pairing(card.rank))
+    assert story("3C 3D QS 7C | 7D", by_rank).of(Discarded)[0].seen_by(1).cards is None

@@ -148,3 +148,14 @@ def test_a_file_name_that_is_no_text_can_be_stored(write):
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
     assert run_tournament(bots="class", rounds=1, repetitions=1, out=OUT) == read_results(OUT)
+
+
+def test_rule_files_of_one_name_are_told_apart_when_either_changes(write, pool):
+    files = write("a/rules.py", RULE), write("b/rules.py", RULE.replace("free", "spare"))
+    write("ours.yaml", "plugins: [a/rules.py, b/rules.py]\nscoring: free\n")
+    run_tournament(**RUN | {"bots": "hider"})
+    for file, label in zip(files, ("rules.py", "rules.py (2)"), strict=True):
+        original = file.read_text()
+        file.write_text(original + "\n# changed")
+        assert f"the code of {label} has changed" in refusal(bots="hider")
+        file.write_text(original)

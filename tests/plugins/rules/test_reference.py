@@ -75,3 +75,8 @@ def test_the_hook_reference_has_each_hook_with_its_arguments():
         for hook in HOOK_OF_STAGE.values()
     }
     assert tuple(first_words(table("rule-plugins.md", "Hooks", "field"))) == Table._fields
+
+
+def test_every_rule_that_the_odds_tabulate_promises_that_they_may():
+    tabulated = [rule for rule in RULES if stage_of(rule) in ("deal", "pickup", "go_out")]
+    assert {rule.tabulable for rule in tabulated} == {True}
