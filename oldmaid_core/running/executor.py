@@ -13,8 +13,7 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import BotError
 from oldmaid_core.game.variant import Listener
 from oldmaid_core.game.watch import CALL, NOBODY, ROUND, Call, Watch
-from oldmaid_core.loading.bots.strategies import Contents, look_into
-from oldmaid_core.loading.code.global_chance import GlobalChance
+from oldmaid_core.loading.bots.strategies import Contents
 from oldmaid_core.loading.variants.resolved import VariantSpec
 from oldmaid_core.running.jobs import (
     CallJob,
@@ -27,7 +26,7 @@ from oldmaid_core.running.jobs import (
     Score,
 )
 from oldmaid_core.running.memory import MemoryCap
-from oldmaid_core.running.players import player_of, seeded_match
+from oldmaid_core.running.players import contents_of, player_of, seeded_match
 from oldmaid_core.running.streams import Streams
 from oldmaid_core.running.tally import Tally
 
@@ -92,9 +91,7 @@ class Executor:
         call = Call(0, "loading")
         try:
             watch[CALL] = call.stamp
-            with GlobalChance() as chance:
-                chance.seed(0)
-                return look_into(job.bot)
+            return contents_of(job.bot)
         except BaseException as error:
             raise BotError(job.bot.name, call, 0, error) from error
         finally:

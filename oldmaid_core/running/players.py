@@ -13,7 +13,8 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.admission import admit
 from oldmaid_core.loading.bots.entries import Bot, Entry, find_entries
 from oldmaid_core.loading.bots.names import named
-from oldmaid_core.loading.bots.strategies import load_strategy, look_into
+from oldmaid_core.loading.bots.strategies import Contents, load_strategy, look_into
+from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_chance import GlobalChance
 from oldmaid_core.loading.code.registry import Registry
 from oldmaid_core.loading.references import BotReference
@@ -24,7 +25,7 @@ def seeded_match(
     variant: Variant, players: Sequence[Player], seeds: Seeds, **options: Any
 ) -> Iterator[Match]:
     """A `Match` during which the global generators follow its seeds too."""
-    with GlobalChance() as chance:
+    with fixed_path(), GlobalChance() as chance:
 
         def load(seat: int) -> type[Strategy] | partial[Any]:
             chance.seed(derive_seed(seeds.play, "file", seat))
@@ -48,10 +49,16 @@ def player_of(bot: Bot) -> Player:
     return Player(bot.name, partial(load_strategy, bot))
 
 
+def contents_of(bot: Bot) -> Contents:
+    """Run a bot's file as a match would, to see what it holds."""
+    with fixed_path(), GlobalChance() as chance:
+        chance.seed(0)
+        return look_into(bot)
+
+
 def _admitted(entry: Entry) -> list[Entry]:
     try:
-        with GlobalChance():
-            contents = look_into(entry.bot)
+        contents = contents_of(entry.bot)
     except (Exception, SystemExit) as error:
         raise ConfigError(
             f"{entry.bot.origin} cannot be imported:\n{own_traceback(error)}"

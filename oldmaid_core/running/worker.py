@@ -20,6 +20,7 @@ def main(channel: int, lifeline: int, shared: int, dump: int, memory: int) -> No
     for descriptor in (channel, shared, dump):
         os.set_inheritable(descriptor, False)
     warnings.simplefilter("ignore", OldMaidWarning)  # the parent has given them already
+    warnings.filterwarnings("ignore", "coroutine .* was never awaited")  # a fault says so
     faulthandler.enable(dump, all_threads=False)
     faulthandler.register(signal.SIGUSR1, dump, all_threads=False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

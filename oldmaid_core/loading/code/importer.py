@@ -20,6 +20,11 @@ from oldmaid_core.loading.code.sources import NEVER_SHADOWED, Source
 
 T = TypeVar("T")
 
+_PATH_IS_FIXED = (
+    "A bot's changes to sys.path are ignored, since they would reach other bots. "
+    "For lib/helpers.py, write `from lib import helpers`."
+)
+
 
 def run_source(source: Source) -> ModuleType:
     """Execute the file afresh. Its neighbours are imported once in each process."""
@@ -85,7 +90,12 @@ class _Package(MetaPathFinder, Loader):
 
     def _execute(self, module: ModuleType, code: CodeType) -> None:
         vars(module).update(__file__=code.co_filename, __builtins__=self._builtins)
-        exec(code, vars(module))
+        try:
+            exec(code, vars(module))
+        except ModuleNotFoundError as error:
+            if {"sys", "path"} <= set(code.co_names):
+                error.add_note(_PATH_IS_FIXED)
+            raise
 
     def _import(
         self,
@@ -97,6 +107,11 @@ class _Package(MetaPathFinder, Loader):
     ) -> ModuleType:
         top = name.partition(".")[0]
         if level == 0 and top not in NEVER_SHADOWED and f"{self._name}.{top}" in self._modules:
+            if fromlist == []:  # no statement asks in this way, but pickle does
+                raise ImportError(
+                    f"pickle cannot load a class from the neighbour {name}, which has another name "
+                    "here. Save plain data, such as a dict or a NumPy array."
+                )
             __import__(self._name)
             globals, level = {"__package__": self._name}, 1
         return __import__(name, globals, locals, fromlist, level)
@@ -110,6 +125,10 @@ def _package_of(source: Source) -> _Package:
 def _compile(code: bytes, path: Path) -> CodeType:
     compiled = compile(code, str(path), "exec", dont_inherit=True)
     # Tracebacks must quote this copy: the file may have changed, or be on another machine.
-    lines = decode_source(code).splitlines(keepends=True)
+    try:
+        text = decode_source(code)
+    except (SyntaxError, UnicodeError):  # Python lets a comment be in any encoding
+        text = code.decode(errors="replace")
+    lines = text.splitlines(keepends=True)
     linecache.cache[str(path)] = (len(code), None, lines, str(path))
     return compiled

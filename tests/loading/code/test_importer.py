@@ -75,3 +75,19 @@ def test_it_does_not_matter_which_match_is_the_first_to_import_a_neighbour(write
 def test_a_file_may_be_saved_as_windows_saves_it(write, encoding):
     file = write("bot.py", "NAME = 'Zoë'\r\n".encode(encoding))
     assert run_source(read_source(file)).NAME == "Zoë"
+
+
+def test_a_comment_may_be_in_any_encoding_that_python_accepts(write):
+    file = write("bot.py", b"\n\nN = 1  # caf\xe9\n")
+    try:
+        compile(file.read_bytes(), file, "exec")
+    except SyntaxError:
+        pytest.skip("this Python refuses such a file itself")
+    assert run_source(read_source(file)).N == 1
+
+
+def test_a_pickle_of_a_neighbours_class_is_refused_with_advice(write):
+    write("helpers.py", "class Model: pass")
+    file = write("bot.py", r"import helpers, pickle; pickle.loads(b'chelpers\nModel\n.')")
+    with pytest.raises(ImportError, match="Save plain data"):
+        run_source(read_source(file))
