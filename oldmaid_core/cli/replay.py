@@ -7,10 +7,16 @@ import click
 
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import format_option, workers_option
-from oldmaid_core.cli.run_options import check_page, html_option, plan_from, tournament_options
+from oldmaid_core.cli.run_options import (
+    TournamentCommand,
+    check_page,
+    html_option,
+    plan_from,
+    tournament_options,
+)
 
 
-@click.command("replay")
+@click.command("replay", cls=TournamentCommand)
 @tournament_options
 @click.option("--match", metavar="N", help="Which match.  [default: a failed trial, or else 1]")
 @click.option("--trial", metavar="BOT", help="That bot's trial match.")

@@ -8,6 +8,7 @@ import click
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import format_option, workers_option
 from oldmaid_core.cli.run_options import (
+    TournamentCommand,
     check_page,
     html_option,
     plan_from,
@@ -16,7 +17,7 @@ from oldmaid_core.cli.run_options import (
 )
 
 
-@click.command("run")
+@click.command("run", cls=TournamentCommand)
 @tournament_options
 @workers_option
 @click.option(

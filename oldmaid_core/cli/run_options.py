@@ -68,6 +68,21 @@ _OPTIONS = (
 )
 
 
+class TournamentCommand(click.Command):
+    """Catches `--against *.py`, whose other files would enter as bots."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [part for word in args for part in word.split("=", word.startswith("--"))]
+        for flag, *files in zip(words, words[1:], words[2:], strict=False):
+            are_files = all(file.lower().endswith(".py") for file in files)
+            if flag in ("--against", "--plugin") and are_files and not ctx.resilient_parsing:
+                raise ConfigError(
+                    f"{flag} takes one file, so it is not clear what {files[1]} is. "
+                    f"Put {flag} or --bot before each file, or put a glob in quotes."
+                )
+        return super().parse_args(ctx, args)
+
+
 def tournament_options(command: F) -> F:
     """Add the arguments that `plan_from` takes."""
     for option in reversed(_OPTIONS):

@@ -25,7 +25,7 @@ def run_tournament(
     tournament: Name | None = None,
     *,
     variants: Name | Variant | Iterable[Name | Variant] = (),
-    bots: Name | Iterable[Name] = (),
+    bots: Name | Iterable[Name] | None = None,
     against: Name | Iterable[Name] = (),
     plugins: Name | Iterable[Name] = (),
     settings: Mapping[str, object] | Iterable[str] = (),
@@ -49,9 +49,12 @@ def run_tournament(
             loaded[variant_names[number]] = variant
     if isinstance(settings, Mapping):
         settings = [f"{key}={_as_typed(value)}" for key, value in settings.items()]
+    entrants = _names("bots", () if bots is None else bots)
+    if bots is not None and not entrants and tournament is None:
+        raise ConfigError("bots is empty. Leave it out to play the bots of the showcase.")
     request = Request(
         variants=_names("variants", variant_names),
-        bots=_names("bots", bots),
+        bots=entrants,
         against=_names("against", against),
         plugins=_names("plugins", plugins),
         settings=_names("settings", settings),

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
 from typing import get_type_hints
 
 from oldmaid_core.game.errors import ConfigError, suggestion
@@ -57,7 +56,6 @@ class Request:
                 raise ConfigError(
                     f"{request.tournament} and {target} are both tournaments. Give one."
                 )
-        request._refuse_stray_files()
         return request
 
     def read(self) -> Tournament:
@@ -101,19 +99,6 @@ class Request:
             for bot in (*self.bots, *self.bot_files)
         )
 
-    def _refuse_stray_files(self) -> None:
-        """Catch `--against *.py`, whose other files would enter as bots."""
-        if not self.bot_files or not (self.bots or self.tournament):
-            return
-        first = Path(self.bot_files[0])
-        before = max((file for file in first.parent.glob("*.py") if file < first), default=None)
-        for flag, values in (("--against", self.against), ("--plugin", self.plugins)):
-            if before in set(map(Path, values)) - set(map(Path, self.bots)):
-                raise ConfigError(
-                    f"{flag} takes one file, so it is not clear what {first} is. "
-                    f"Put {flag} or --bot before each file, or put a glob in quotes."
-                )
-
 
 def _kind_of(target: str) -> str:
     reference, registry = Reference(target), Registry()
@@ -130,7 +115,7 @@ def _kind_of(target: str) -> str:
     if near := nearby_file(target, (*YAML_SUFFIXES, ".py")):
         hint = f"To use the file, give its path: {near}"
     elif registry.matches(STRATEGY, target.partition(":")[0]):
-        hint = f"To enter that bot, write: --bot {target}"
+        hint = f"To enter that bot, write: --bot {target}. For a fixed opponent: --against {target}"
     elif re.search(r"[./\\]", target):
         raise ConfigError(f"there is no file {target}.")
     else:

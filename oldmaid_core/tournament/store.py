@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from oldmaid_core.game.errors import ConfigError, OldMaidError
+from oldmaid_core.game.errors import ConfigError, OldMaidError, warn
 from oldmaid_core.running.jobs import BEHAVIOUR
 from oldmaid_core.tournament import schema
 from oldmaid_core.tournament.header import differences
@@ -35,6 +35,8 @@ class Store:
 
     def __enter__(self) -> Self:
         _check_is_file(self._path)
+        if self._path.suffix.lower() in (".csv", ".json", ".md", ".html"):
+            warn(f"--out makes {self._path} an SQLite file. For text, use --format or --html.")
         self._stack.enter_context(writer_lock(self._path))
         return self
 

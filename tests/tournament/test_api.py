@@ -86,3 +86,8 @@ def test_strict_stops_at_the_first_fault_and_says_how_to_see_it(write):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(ConfigError, match=message):
         run_tournament(**options)
+
+
+def test_a_glob_that_found_no_bots_does_not_play_the_showcase(tmp_path):
+    with pytest.raises(ConfigError, match="bots is empty"):
+        run_tournament(bots=tmp_path.glob("*.py"))

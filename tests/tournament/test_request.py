@@ -84,6 +84,8 @@ def test_a_request_can_be_typed_again(line):
         ("gone.yaml", "there is no file gone.yaml"),
         ("club.yaml showcase", "both tournaments"),
         ("--bot hider --against a.py b.py", "--against takes one file"),
+        ("--bot hider --against=b.py a.py", "--against takes one file"),
+        ("club.yaml --plugin b.py a.py", "--plugin takes one file"),
     ],
 )
 def test_an_argument_that_is_not_clear_is_refused(line, message):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import ConfigError, run_tournament
-from oldmaid_core.tournament.store import read_results
+from oldmaid_core.tournament.store import Store, read_results
 from oldmaid_core.tournament.writer_lock import writer_lock
 from tests.running.bots import bot
 
@@ -159,3 +159,8 @@ def test_rule_files_of_one_name_are_told_apart_when_either_changes(write, pool):
         file.write_text(original + "\n# changed")
         assert f"the code of {label} has changed" in refusal(bots="hider")
         file.write_text(original)
+
+
+def test_a_name_that_promises_text_gets_a_warning(write):
+    with pytest.warns(UserWarning, match="marks.csv an SQLite file"), Store(Path("marks.csv")):
+        pass

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from oldmaid_core.game.errors import warn
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.loading.code.plugins import STRATEGY
 from oldmaid_core.loading.code.registry import Registry
@@ -144,4 +145,19 @@ def _sweep(target: str, reference: BotReference) -> list[Path]:
     files = [match for match in matches if match.suffix.lower() == ".py" and match.is_file()]
     if not files:
         raise reference.error(nothing)
+    _warn_of_near_misses(root, pattern, files)
     return files
+
+
+def _warn_of_near_misses(root: Path, pattern: str, files: list[Path]) -> None:
+    """Name what somebody may have handed in as a bot, and would otherwise never hear of again."""
+    within = os.path.dirname(pattern)
+    entered, bots = {file.parent for file in files}, {file.with_suffix("") for file in files}
+    for name in sorted(glob.glob(os.path.join(within or ".", ""), root_dir=root, recursive=True)):
+        folder = root / name
+        if folder not in entered and "**" not in within and folder.name != "__pycache__":
+            warn(f"skipped {folder}: nothing in it matches {os.path.basename(pattern)}.")
+        elif os.path.basename(pattern) in ("*", "*.py"):
+            for file in sorted([*folder.glob("*.py.txt"), *folder.glob("*.ipynb")]):
+                if file.with_suffix("") not in bots:
+                    warn(f"skipped {file}: a bot is a .py file.")

@@ -92,3 +92,15 @@ def test_a_tournaments_bots_are_found_from_its_folder_and_mistakes_from_its_line
     write("team1/club.yaml", "bots:\n  - bot.py\n  - gone.py")
     with pytest.raises(ConfigError, match=r"club.yaml:3:5: there is no file team1/gone.py"):
         run_tournament("team1/club.yaml")
+
+
+def test_what_was_handed_in_under_the_wrong_name_is_listed(write):
+    for file in ("team3/mybot.py", "team1/lee.py.txt", "team1/kim.ipynb", "team1/bot.ipynb"):
+        write(file, "")
+    with pytest.warns(OldMaidWarning) as caught:
+        bots("team*/bot.py", "team1")
+    assert [str(each.message) for each in caught] == [
+        "skipped team3: nothing in it matches bot.py.",
+        "skipped team1/kim.ipynb: a bot is a .py file.",
+        "skipped team1/lee.py.txt: a bot is a .py file.",
+    ]
