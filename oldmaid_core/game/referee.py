@@ -1,11 +1,11 @@
 """The five stages that are asked during play, with every answer checked."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from numbers import Integral, Real
 from random import Random
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, quoted
@@ -13,8 +13,10 @@ from oldmaid_core.game.stage import Stage
 from oldmaid_core.game.values import DealerChoice, LastDraw, Outcome, Pickup, Table
 
 Flags = tuple[bool, ...]
+T = TypeVar("T")
 
 _REMEMBERED_ANSWERS = 1 << 15
+_ANSWERS_ASKED_TWICE = 500
 _MOST_POINTS = 1e15
 
 
@@ -40,6 +42,7 @@ class Referee:
         self.stages = stages
         self.pickup_is_tabulable = stages["pickup"].untabulable is None
         self.go_out_is_tabulable = stages["go_out"].untabulable is None
+        self._answers_tabulated = 0
         self.tabulated_pickup = lru_cache(_REMEMBERED_ANSWERS)(self._tabulate_pickup)
         """`pickup` in mid-round, from `playing, holding, offerer, drawer, paired` alone."""
         self.tabulated_go_out = lru_cache(_REMEMBERED_ANSWERS)(self._tabulate_go_out)
@@ -116,12 +119,23 @@ class Referee:
         return int(answer)
 
     def _tabulate_pickup(self, playing: Flags, holding: Flags, *last: Any) -> Pickup:
-        return self.pickup(_PromisedTable(self.players, playing, holding, (), (), LastDraw(*last)))
+        table = _PromisedTable(self.players, playing, holding, (), (), LastDraw(*last))
+        return self._steady("pickup", lambda: self.pickup(table))
 
     def _tabulate_go_out(self, playing: Flags, holding: Flags, *rest: Any) -> bool:
         *last, position = rest
         table = _PromisedTable(self.players, playing, holding, (), (), LastDraw(*last))
-        return self.go_out(table, position)
+        return self._steady("go_out", lambda: self.go_out(table, position))
+
+    def _steady(self, stage: str, ask: Callable[[], T]) -> T:
+        """An answer that is to be remembered. The first few are asked for twice."""
+        answer = ask()
+        self._answers_tabulated += 1
+        if self._answers_tabulated <= _ANSWERS_ASKED_TWICE and ask() != answer:
+            raise self.stages[stage].illegal(
+                "gave two answers for one table. A tabulable rule may use no state and no chance."
+            )
+        return answer
 
 
 def _are_the_same(dealt: Sequence[object], cards: Sequence[Card]) -> bool:

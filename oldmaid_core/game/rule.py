@@ -16,6 +16,7 @@ MODIFIER = "modifier"
 class Rule(BaseModel):
     """One house rule. Its fields are its YAML options, and its hook is its stage."""
 
+    __slots__ = ("_in_use",)
     model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, defer_build=True)
 
     name: ClassVar[str]
@@ -42,10 +43,21 @@ class Rule(BaseModel):
             # A parent's sentence would describe the parent's rule.
             cls.describe = Rule.describe  # type: ignore[method-assign]
 
+    def __setattr__(self, name: str, value: object) -> None:
+        # `frozen` lets private attributes through, and the rule may set those while it is made.
+        if getattr(self, "_in_use", False):
+            raise AttributeError(f"a rule keeps no state, so it may not set self.{name} in play")
+        super().__setattr__(name, value)
+
     def describe(self) -> str:
         """This rule's words on the rule sheet: the first paragraph of its docstring."""
         text = type(self).__doc__ or f'The rule "{self.name}" applies.'
         return " ".join(inspect.cleandoc(text).partition("\n\n")[0].split())
+
+
+def seal(rule: Rule) -> None:
+    """From now on, refuse every assignment."""
+    object.__setattr__(rule, "_in_use", True)
 
 
 def hook_options(function: object) -> dict[str, Any] | None:

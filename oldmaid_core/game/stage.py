@@ -19,7 +19,7 @@ from oldmaid_core.game.errors import (
     summarise,
 )
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, StageHooks
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
+from oldmaid_core.game.rule import MODIFIER, Rule, seal, stage_of, stages_of
 
 T = TypeVar("T")
 
@@ -93,6 +93,7 @@ class Stage:
             # pluggy refuses a plugin that equals another, as one modifier listed twice would.
             plugin = SimpleNamespace(number=number, **{self.hook: getattr(rule, self.hook)})
             self._check_arguments(rule, names)
+            seal(rule)
             try:
                 manager.register(plugin, name=f"{rule.name} ({number + 1})")
             except pluggy.PluginValidationError as error:

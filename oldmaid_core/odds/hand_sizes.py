@@ -7,6 +7,7 @@ from oldmaid_core.game.chance import stream
 from oldmaid_core.game.variant import Variant
 
 _TRIAL_DEALS = 200
+_FACE_UP_DEALS = 20
 
 
 class _FaceDown:
@@ -48,10 +49,19 @@ def dealt_sizes(variant: Variant, players: int) -> tuple[int, ...]:
     looks: list[Card] = []
     cards = [cast(Card, _FaceDown(card, looks)) for card in variant.pack.shuffled(rng)[0]]
     sizes = {tuple(map(len, referee.deal(cards, rng))) for _ in range(_TRIAL_DEALS)}
-    if looks or len(sizes) > 1:
-        breach = "looked at the face of a card" if looks else "varied the sizes of the hands"
+    looked = looks or any(_differs_face_up(variant, players, n) for n in range(_FACE_UP_DEALS))
+    if looked or len(sizes) > 1:
+        breach = "looked at the face of a card" if looked else "varied the sizes of the hands"
         raise stage.illegal(
             f"{breach}, which a tabulable deal promises not to do. "
             "Remove `tabulable = True`, and the odds will come from real rounds."
         )
     return sizes.pop()
+
+
+def _differs_face_up(variant: Variant, players: int, trial: int) -> bool:
+    """Catches `card is JOKER`, which no stand-in can notice."""
+    cards = variant.pack.shuffled(stream("trial shuffle", trial))[0]
+    hidden = [cast(Card, _FaceDown(card, [])) for card in cards]
+    deal = variant.referee(players).deal
+    return deal(hidden, stream("trial deal", trial)) != deal(cards, stream("trial deal", trial))

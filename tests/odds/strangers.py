@@ -1,5 +1,7 @@
 """Other people's rules: some make no `tabulable` promise, some keep it, and some break it."""
 
+from pydantic import PrivateAttr
+
 from oldmaid_core import Card, Pickup, Rule, hookimpl
 from oldmaid_plugins.rules.pickup import OfferOnward
 
@@ -69,6 +71,7 @@ class Peeking(Rule):
         look = {
             "rank": lambda card: getattr(card, "rank", None) == "Q",
             "equal": lambda card: queen == card,
+            "same": lambda card: card is queen,
             "hash": lambda card: card in {queen},
             "text": lambda card: f"{card}" == "QS",
             "order": lambda card: card > queen,
@@ -85,6 +88,21 @@ class Uneven(Rule):
     def oldmaid_deal(self, cards, players, rng):
         extra = rng.random() < 0.05
         return [cards[: 9 + extra], cards[9 + extra :]] + [[]] * (players - 2)
+
+
+class Reversing(Rule):
+    tabulable = True
+    in_a_list: bool = False
+    _steps = PrivateAttr([1])
+
+    @hookimpl
+    def oldmaid_pickup(self, table):
+        if table.last and table.last.paired and self.in_a_list:
+            self._steps[0] *= -1
+        elif table.last and table.last.paired:
+            self._steps = (-self._steps[0],)
+        holders = [at for at in range(table.players) if table.holding[at]][:: self._steps[0]]
+        return Pickup(holders[0], holders[1:])
 
 
 class PromisedFromBiggest(FromBiggest):
