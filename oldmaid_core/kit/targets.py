@@ -41,9 +41,8 @@ def _identity(target: Target) -> object:
 def _targets(reference: BotReference, registry: Registry) -> Iterator[Target]:
     text, path = reference.text, reference.path
     name, has_options, _ = text.partition(":")
-    if installed := [
-        each for each in _installed(name, registry) if each.kind == BOT or not has_options
-    ]:
+    installed = [each for each in _installed(name, registry) if each.kind == BOT or not has_options]
+    if installed and not os.path.isfile(path / "pyproject.toml"):
         yield from _named(installed, text.removeprefix(name), registry)
     elif not text:
         raise ConfigError("an empty argument names nothing to check.")
@@ -65,7 +64,7 @@ def _installed(text: str, registry: Registry) -> list[Named]:
     return [
         named
         for named in inventory(registry)
-        if fold(text) in (fold(named.name), fold(f"{named.kind}.{named.name}"))
+        if fold(text) in map(fold, (named.name, f"{named.kind}.{named.name}", named.origin))
     ]
 
 
@@ -85,6 +84,11 @@ def _in_folder(folder: Path, registry: Registry) -> Iterator[Target]:
     if project := read_project(folder):
         # Once it is installed, its files would only clash with the names that it has there.
         offers = [each for each in inventory(registry) if fold(each.origin) == fold(project.name)]
+        if offers and (changed := project.changed_since_install()):
+            raise ConfigError(
+                f"{changed[0]} is not as it is in the installed {project.name}, which is what "
+                f"would be checked. Install it again: pip install --editable {folder.absolute()}"
+            )
         return _named(offers, "", registry) if offers else _swept(project.files, registry)
     if files := _matching(os.path.join(glob.escape(str(folder)), "*")):
         return _swept(files, registry)

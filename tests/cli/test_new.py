@@ -53,6 +53,12 @@ def test_the_package_installs_is_listed_and_passes_its_own_tests(write, oldmaid,
     done = subprocess.run(tests, env=os.environ | env, capture_output=True, text=True, check=False)
     assert "3 passed" in done.stdout, done.stdout
 
+    folder = Path(install[-1]).name
+    Path(folder, "oldmaid_wild_east", "new.yml").write_text("fan: shuffled")
+    stale = oldmaid_process("check", folder, env=env)
+    assert stale.returncode == 2
+    assert "new.yml is not as it is in the installed" in stale.stderr
+
 
 @pytest.mark.parametrize(("kind", "file"), [("bot", "mine.py"), ("package", "mine/notes.txt")])
 def test_nothing_is_overwritten(write, oldmaid, kind, file):

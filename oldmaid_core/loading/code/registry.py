@@ -60,7 +60,10 @@ class Registry:
         if len(found) > 1:
             origins = list(dict.fromkeys(offer.origin for offer in found))
             where = f"by both {' and '.join(origins)}" if origins[1:] else f"twice in {origins[0]}"
-            raise ConfigError(f'the {_noun(kind)} "{name}" is defined {where}. Rename one of them.')
+            advice = "Rename one of them."
+            if len({offer.source is None for offer in found}) > 1:
+                advice += " If they are the same, drop the file from `plugins` or --plugin."
+            raise ConfigError(f'the {_noun(kind)} "{name}" is defined {where}. {advice}')
         if not found:
             for broken in self.matches(BROKEN_RULE, name):
                 raise broken.item
