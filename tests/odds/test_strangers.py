@@ -2,7 +2,7 @@
 
 import pytest
 
-from oldmaid_core import ConfigError, PluginError
+from oldmaid_core import ConfigError, PluginError, seat_odds
 from tests.odds.agreement import assert_agree
 from tests.odds.asking import STRANGERS, odds, pictures
 
@@ -76,10 +76,17 @@ def test_a_tabulable_deal_may_use_chance():
     assert strange(2, {"deal": "scattered"}).maid == odds(2).maid
 
 
-@pytest.mark.parametrize("how", ["rank", "equal", "hash", "text", "order", "kind"])
+@pytest.mark.parametrize("how", ["rank", "equal", "same", "hash", "text", "order", "kind"])
 def test_a_promised_deal_that_looks_at_a_face_is_caught(how):
     with pytest.raises(PluginError, match=r'deal rule "peeking".*looked at the face'):
         strange(4, {"deck.ranks": "Q K", "deal": "peeking", "deal.how": how})
+
+
+@pytest.mark.parametrize("method", ["exact", "fast", "engine"])
+@pytest.mark.parametrize(("in_a_list", "words"), [(False, "keeps no state"), (True, "two answers")])
+def test_a_promised_pickup_that_keeps_state_is_caught(method, in_a_list, words):
+    with pytest.raises(PluginError, match=f'rule "reversing".*{words}'):
+        strange(3, {"pickup": "reversing", "pickup.in_a_list": in_a_list}, method=method, rounds=9)
 
 
 def test_a_promised_deal_that_sometimes_varies_the_sizes_is_caught():
@@ -98,3 +105,9 @@ def test_a_round_that_cannot_end_stops_the_run_and_names_the_pickup(method):
     rules = pictures(1) | {"pickup": "empty_hands_draw", "go_out": "by_pairing"}
     with pytest.raises(PluginError, match=r"empty_hands_draw.* 8,000 draws"):
         strange(4, rules, method=method, rounds=2)
+
+
+def test_none_does_not_pass_for_dropping_an_inherited_modifier(write):
+    write("ours.yaml", f"plugins: [{STRANGERS}]\nmodifiers: [all_to_dealer]")
+    with pytest.raises(ConfigError, match="cannot drop those that it inherits"):
+        seat_odds("ours.yaml", players=3, settings={"modifiers": "none"})

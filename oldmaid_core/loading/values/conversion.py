@@ -15,7 +15,15 @@ from oldmaid_core.loading.references import typed_path
 from oldmaid_core.loading.values.lists import check_length, items_of, spread
 from oldmaid_core.loading.values.mistakes import BadValueError, Mistake, noted
 from oldmaid_core.loading.values.numerals import AmbiguousError, read_integer, read_real
-from oldmaid_core.loading.values.typed import Quoted, bare, guess, is_nothing, shown, truth_of
+from oldmaid_core.loading.values.typed import (
+    Quoted,
+    bare,
+    guess,
+    is_nothing,
+    is_unquoted,
+    shown,
+    truth_of,
+)
 from oldmaid_core.loading.values.words import find_word
 
 _LISTS = (list, tuple, set, frozenset, abc.Sequence, abc.Set, abc.Collection, abc.Iterable)
@@ -129,7 +137,7 @@ def _union(raw: object, members: tuple[Any, ...]) -> Any:
     for member in sorted(members, key=lambda member: _fussiness(_kind(member), raw)):
         try:
             if _kind(member) in _LISTS and (int in kinds or float in kinds):
-                _refuse_doubtful_list(raw)
+                _refuse_doubtful_list(raw, member)
             return convert(raw, member)
         except AmbiguousError:
             raise
@@ -158,8 +166,13 @@ def _fussiness(kind: Any, raw: object) -> int:
     return {NoneType: 2, int: 3, float: 4, bool: 5, str: 7}.get(kind, 6)
 
 
-def _refuse_doubtful_list(raw: object) -> None:
-    """Where a number would do too, `12 pairs` or `2.5` must not become a list of one name."""
+def _refuse_doubtful_list(raw: object, annotation: Any) -> None:
+    """Where a number would do too, `12 pairs`, `2.5` or `[12]` must not become one name."""
+    match raw, get_args(annotation):
+        case [str(item)], [of, *_] if _kind(of) is str and is_unquoted(item) and item.isdecimal():
+            raise AmbiguousError(
+                f'[{item}] is ambiguous: write {item} without brackets, or ["{item}"] for a name.'
+            )
     is_doubtful = isinstance(raw, str) and not raw.isalpha() and items_of(raw) == [raw]
     if is_doubtful or raw is None or isinstance(raw, Real):
         raise ConfigError("For a list, use brackets and commas, as in [a, b].")

@@ -66,6 +66,11 @@ def _split(text: str, kind: object) -> list[object]:
         text = text[1:-1]
     parts = _ITEM.findall("\n".join(text.lines) if isinstance(text, Wrapped) else text)
     check_length(len(parts), kind)
+    if kind is str and parts[1:] and re.search(r"(^|\s)(and|&)\s", parts[-1]):
+        raise AmbiguousError(
+            f"{shown(parts[-1].strip())} is ambiguous: it could be one item or two. "
+            "Use commas alone, or write the list in brackets."
+        )
     return [part.strip() for part in parts if part.strip()]
 
 

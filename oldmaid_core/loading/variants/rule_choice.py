@@ -40,9 +40,14 @@ class Chooser:
 
     def modifiers(self, layers: list[Layer]) -> list[Choice]:
         """The modifiers of all the layers, the parent's first."""
-        choices = []
+        choices: list[Choice | None] = []
         for node in (each.entries["modifiers"] for each in layers if "modifiers" in each.entries):
             with self.problems.at(node, "modifiers"):
+                if choices and isinstance(node.value, str) and not node.items():
+                    raise ConfigError(
+                        "a variant can add modifiers, but cannot drop those that it inherits. "
+                        "Extend one that does not have them."
+                    )
                 choices += [self._choose(MODIFIER, item, None) for item in node.items()]
         return [choice for choice in choices if choice]
 

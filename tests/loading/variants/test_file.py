@@ -108,6 +108,8 @@ def test_pictures_may_have_a_line_each(write):
         ("dealer:\n  random: {then: same}", "2:3", "write `rule: random`"),
         ("deck: {jokers:1}", "1:8", "space is missing"),
         ("deck: {packs: 1,0}", "1:15", "ambiguous"),
+        ("deck:\n  rule: pictures\n  pairs: cat, dog and fish", "3:10", "one item or two"),
+        ("deck:\n  rule: pictures\n  pairs: [12]", "3:10", "without brackets"),
         ("players: 6-2", "1:10", "`min` (6) is above `max` (2)"),
         ("players: 1", "1:10", "at least 2"),
         ("modifiers: [{by: 2}]", "1:13", "needs its `rule`"),
