@@ -47,6 +47,12 @@ class Mended:
         self._open_brackets = 0
         self._mend()
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mended) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.source)
+
     def place(self, line: int, column: int) -> Place:
         """The place in the file of a line and column here, which count from 0."""
         return Place(self.source, line + 1, max(1, column + 1 - self._shifts.get(line, 0)))

@@ -90,6 +90,11 @@ class Problems:
             raise _ReportError(f"{self._report()}\nThere are more mistakes. Mend these first.")
         self._found.append((place, problem))
 
+    def extend(self, other: "Problems") -> None:
+        """Note all the mistakes that another has gathered."""
+        for found in other._found:
+            self.add(*found)
+
     def stop(self, place: Place, problem: str) -> NoReturn:
         """Note a mistake past which nothing can be read, and report them all."""
         self.add(place, problem)

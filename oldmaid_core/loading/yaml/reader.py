@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ _COMMA_IN_ITEM = re.compile(rf"\d++,0\d\d\b|0,\d++(?=, 0,\d)|{_OPTION_WITH_COMMA
 def read_file(path: Path, problems: Problems) -> Node:
     """The settings in a file, as a mapping."""
     mended = Mended(read_text(path), str(path))
-    root = _Reader(mended, problems).document()
+    root = _document(mended, problems)
     if root is None:
         problems.stop(mended.place(0, 0), "this file is empty: it has no settings.")
     if not isinstance(root.value, dict):
@@ -36,6 +37,21 @@ def read_file(path: Path, problems: Problems) -> Node:
         problems.check()
         problems.stop(root.place, "a file is made of `key: value` lines, such as `name: Ours`.")
     return root
+
+
+def _document(mended: Mended, problems: Problems) -> Node | None:
+    """A file is read for its kind and then for its settings, and a large one is slow to parse."""
+    if len(problems):  # those of an earlier file belong in any report of this one
+        return _Reader(mended, problems).document()
+    root, found = _first_document(mended)
+    problems.extend(found)
+    return root
+
+
+@lru_cache(maxsize=1)
+def _first_document(mended: Mended) -> tuple[Node | None, Problems]:
+    problems = Problems()
+    return _Reader(mended, problems).document(), problems
 
 
 def read_fragment(text: str, source: str, problems: Problems) -> Node:
