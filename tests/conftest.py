@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from oldmaid_core.cli.main import main
+from oldmaid_core.running.pool import all_cores
 
 settings.register_profile(
     "seeded",
@@ -21,6 +22,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since some tests only wait for a timeout."""
+    return all_cores() + 1
 
 
 @pytest.fixture
