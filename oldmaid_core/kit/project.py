@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.hookspecs import PROJECT
+from oldmaid_core.loading.code.registry import YAML_SUFFIXES
 
 
 class Project(NamedTuple):
@@ -27,7 +28,8 @@ class Project(NamedTuple):
         for module, files in self.modules.items():
             installed = getattr(sys.modules.get(module), "__file__", None)
             is_package = files[0].with_name("__init__.py") in files
-            variants = sorted(files[0].parent.glob("*.y*ml")) if is_package else []
+            beside = sorted(files[0].parent.iterdir()) if is_package else []
+            variants = [file for file in beside if file.suffix in YAML_SUFFIXES]
             for file in (*files, *variants) if installed else ():
                 copy = Path(str(installed)).with_name(file.name)
                 if not copy.is_file() or copy.read_bytes() != file.read_bytes():

@@ -1,8 +1,9 @@
 """Test code that a file runs whenever it is imported. It is found by reading, never by running."""
 
 import ast
-import warnings
 from collections.abc import Collection, Iterable, Iterator
+
+from oldmaid_core.loading.code.sources import syntax_tree
 
 GUARD = 'under `if __name__ == "__main__":`'
 
@@ -24,11 +25,7 @@ def unguarded_prints(code: bytes) -> list[str]:
 
 
 def _advice(code: bytes, names: Collection[str]) -> list[str]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []  # reported when the file is run
+    tree = syntax_tree(code)
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     for line, name in _calls(tree.body):
         if found := sorted(_reached(name, functions) & set(names)):

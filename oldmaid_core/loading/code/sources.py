@@ -50,6 +50,15 @@ def read_source(path: Path) -> Source:
     return Source(str(absolute), files.pop(absolute.name), tuple(sorted(files.items())))
 
 
+def syntax_tree(code: bytes) -> ast.Module:
+    """Empty if the code cannot be parsed, since that is reported when the file is run."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
 def _read(path: Path) -> bytes:
     try:
         code = path.read_bytes()
@@ -62,12 +71,7 @@ def _read(path: Path) -> bytes:
 
 def _imports(code: bytes, package: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     """The modules that some code may import, as paths from the folder of the first file."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # reported when the file is run
-    for node in ast.walk(tree):
+    for node in ast.walk(syntax_tree(code)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             level = getattr(node, "level", 0)
             prefix = getattr(node, "module", None) or ""
