@@ -8,11 +8,10 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
-
-from tabulate import tabulate
+from typing import Any
 
 from benchmarks.exploiters import EXPLOITERS
+from benchmarks.measure import Target, print_targets
 from benchmarks.opponents import HELD_OUT, TUNING
 from oldmaid_core import load_variant, play_match, run_tournament
 from oldmaid_core.running.in_process import AnyBot
@@ -23,20 +22,6 @@ LEARNERS = {"learner", "mastermind"}
 NEARLY_FAIR = 0.03
 SHOWCASE_SECONDS = 6
 """About five, as CPU time shared between two cores."""
-
-
-class Target(NamedTuple):
-    """A figure, and the range in which it must lie."""
-
-    name: str
-    figure: float
-    least: float = 0
-    most: float = 1
-
-    @property
-    def holds(self) -> bool:
-        """Whether the target is met."""
-        return self.least <= self.figure <= self.most
 
 
 def maid_rate(
@@ -141,9 +126,7 @@ def main(ten_seeds: bool = False) -> bool:
         *in_the_showcase(),
         *(over_ten_seeds() if ten_seeds else ()),
     ]
-    rows = [(*target, "yes" if target.holds else "NO") for target in targets]
-    print(tabulate(rows, ["target", "measured", "least", "most", "holds"], floatfmt=".3f"))
-    return all(target.holds for target in targets)
+    return print_targets(targets)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from math import inf
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -32,18 +33,26 @@ class Cost(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A measured ratio, and its bound."""
+    """A measured figure, and the range in which it must lie."""
 
     what: str
-    ratio: float
-    at_least: float | None = None
-    at_most: float | None = None
+    measured: float
+    least: float = 0
+    most: float = inf
     figures: str = ""
+    """For a ratio, the two that it comes from."""
 
     @property
     def holds(self) -> bool:
-        """Whether the ratio is within its bound."""
-        return (self.at_least or 0) <= self.ratio <= (self.at_most or self.ratio)
+        """Whether the target is met."""
+        return self.least <= self.measured <= self.most
+
+    @property
+    def bounds(self) -> str:
+        """The range in words."""
+        if self.most == inf:
+            return f"at least {self.least:g}"
+        return f"{self.least:g} to {self.most:g}" if self.least else f"at most {self.most:g}"
 
 
 def python(*arguments: object) -> Cost:
@@ -100,14 +109,14 @@ def print_targets(targets: Iterable[Target]) -> bool:
     rows = [
         (
             target.what,
-            f"{target.ratio:.2f}",
-            f"at least {target.at_least:g}" if target.at_least else f"at most {target.at_most:g}",
+            f"{target.measured:.3f}",
+            target.bounds,
             "holds" if target.holds else "MISSED",
             target.figures,
         )
         for target in targets
     ]
-    print(tabulate(rows, ("what", "ratio", "target", "", "figures"), disable_numparse=True))
+    print(tabulate(rows, ("what", "measured", "target", "", "figures"), disable_numparse=True))
     return all(row[3] == "holds" for row in rows)
 
 

@@ -35,8 +35,8 @@ def _growth(what: str, usual: Cost, usual_memory: float) -> Iterator[Target]:
     cpu = (usual.cpu + _run(**USUAL).cpu) / 2
     seconds = f"{large.cpu:.1f} s beside {cpu:.1f} s"
     megabytes = f"{memory:.0f} MB beside {usual_memory:.0f} MB"
-    yield Target(f"time, 10 times the {what}", large.cpu / cpu, None, 11, seconds)
-    yield Target(f"memory, 10 times the {what}", memory / usual_memory, None, 1.2, megabytes)
+    yield Target(f"time, 10 times the {what}", large.cpu / cpu, most=11, figures=seconds)
+    yield Target(f"memory, 10 times the {what}", memory / usual_memory, most=1.2, figures=megabytes)
 
 
 def targets() -> Iterator[Target]:
@@ -45,7 +45,7 @@ def targets() -> Iterator[Target]:
         yield from _growth(what, *with_peak_memory(partial(_run, **USUAL)))
     one, two = medians(3, partial(_showcase_seconds, 1), partial(_showcase_seconds, 2))
     seconds = f"{two:.1f} s beside {one:.1f} s, by the clock"
-    yield Target("speed, two workers / one", one / two, 1.7, None, seconds)
+    yield Target("speed, two workers / one", one / two, least=1.7, figures=seconds)
 
 
 def main() -> bool:

@@ -50,7 +50,7 @@ def _starting() -> Iterator[Target]:
     )
     for what, seconds, most in (("--help", help_, 1.5), ("a run of one round", one_round, 5)):
         figures = f"{seconds:.3f} s beside {imports:.3f} s"
-        yield Target(f"time of {what} / imports", seconds / imports, at_most=most, figures=figures)
+        yield Target(f"time of {what} / imports", seconds / imports, most=most, figures=figures)
 
 
 def _beside(what: str, ours: float, theirs: float, least: float, unit: str) -> Target:
