@@ -54,7 +54,8 @@ class Supervisor:
                 # A leak from an earlier match, or the machine itself, may be the cause.
                 self.stop()
                 self._started().send(([job], True))
-                answer, story = self._started().receive()
+                again, story = self._started().receive()
+                answer = answer if _explains(answer, again) else again
             if isinstance(answer, Doubtful | Lost):
                 self.stop()
             yield _done(answer, story)
@@ -87,6 +88,14 @@ class Supervisor:
 def _is_beyond_doubt(answer: Doubtful | Lost) -> bool:
     """Whether it has had the long allowance for loading, which is not worth waiting out twice."""
     return isinstance(answer, Lost) and answer.hung and (not answer.call or answer.call.is_loading)
+
+
+def _explains(first: Doubtful | Lost, again: Answer | Doubtful | Lost) -> bool:
+    """With no memory left, Python sometimes dies where at other times it raises MemoryError."""
+    match first, again:
+        case Doubtful(Failure(seat=seat, kind="crash")), Lost(call=call, hung=False) if call:
+            return call.seat == seat
+    return False
 
 
 def _done(answer: Answer | Doubtful | Lost, story: Story) -> Done:

@@ -120,6 +120,17 @@ def test_memory_that_is_used_to_the_last_byte_is_still_a_crash(write):
     assert first_faults(result)["nibbler"].message.startswith("ran out of memory")
 
 
+def test_a_bot_that_runs_out_of_memory_and_dies_on_the_second_try_is_told_why(write):
+    body = """
+        if os.path.exists("tried"):
+            ctypes.string_at(0)
+        open("tried", "w").close()
+        raise MemoryError
+    """
+    result = run_tournament(bots=write("hog.py", bot(body)), **SMALL)
+    assert first_faults(result)["hog"].message.startswith("ran out of memory")
+
+
 def test_a_hang_before_play_gets_the_long_allowance_and_gets_it_once(write, monkeypatch):
     monkeypatch.setattr(worker_process, "LOADING_SECONDS", 2)
     hang = "print('tried', file=open('log', 'a'), flush=True); time.sleep(999)"
