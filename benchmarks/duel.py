@@ -16,10 +16,16 @@ from typing import Any
 from tabulate import tabulate
 
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.tournament.duel import StoppingRule, Verdict, play_duel, repetitions, verdict_of
+from oldmaid_core.tournament.duel import (
+    Evidence,
+    StoppingRule,
+    Verdict,
+    play_duel,
+    repetitions,
+    verdict_of,
+)
 from oldmaid_core.tournament.plan import make_plan
 from oldmaid_core.tournament.runner import Runner
-from oldmaid_core.tournament.sequential import Evidence
 from oldmaid_core.tournament.settings import read_settings
 
 MARGIN = 0.02

@@ -36,9 +36,9 @@ from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy, View
 
 _ON_FIRST_USE = {
-    "Game": "oldmaid_core.running.game",
+    "Game": "oldmaid_core.matches",
     "load_variant": "oldmaid_core.loading.variants.file",
-    "play_match": "oldmaid_core.running.in_process",
+    "play_match": "oldmaid_core.matches",
     "run_duel": "oldmaid_core.api",
     "run_tournament": "oldmaid_core.api",
     "seat_odds": "oldmaid_core.odds.api",
@@ -47,9 +47,8 @@ _ON_FIRST_USE = {
 if TYPE_CHECKING:
     from oldmaid_core.api import run_duel, run_tournament
     from oldmaid_core.loading.variants.file import load_variant
+    from oldmaid_core.matches import Game, play_match
     from oldmaid_core.odds.api import seat_odds
-    from oldmaid_core.running.game import Game
-    from oldmaid_core.running.in_process import play_match
 else:
 
     def __getattr__(name: str) -> object:

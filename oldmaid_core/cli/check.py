@@ -6,8 +6,14 @@ from typing import Any
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import complete, format_option, variant_option
-from oldmaid_core.cli.run_options import isolate_option, memory_option, timeout_option
+from oldmaid_core.cli.options import (
+    complete,
+    format_option,
+    isolate_option,
+    memory_option,
+    timeout_option,
+    variant_option,
+)
 
 
 @click.command("check")

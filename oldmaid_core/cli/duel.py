@@ -6,20 +6,18 @@ import click
 
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import (
+    against_option,
     complete,
     format_option,
-    plugin_option,
-    seed_option,
-    set_option,
-    variant_option,
-    workers_option,
-)
-from oldmaid_core.cli.run_options import (
-    against_option,
     isolate_option,
     memory_option,
+    plugin_option,
     rounds_option,
+    seed_option,
+    set_option,
     timeout_option,
+    variant_option,
+    workers_option,
 )
 
 

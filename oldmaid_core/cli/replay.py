@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import format_option, workers_option
-from oldmaid_core.cli.run_options import (
+from oldmaid_core.cli.options import (
     TournamentCommand,
+    format_option,
     html_option,
     tournament_options,
+    workers_option,
 )
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.report.saving import check_page
@@ -69,10 +70,9 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.reading.values import read_options
     from oldmaid_core.tournament.plan import make_plan
-    from oldmaid_core.tournament.replay import Selection, replay_match
+    from oldmaid_core.tournament.replay import Selection, StoredRun, replay_match
     from oldmaid_core.tournament.results_file import is_results_file
     from oldmaid_core.tournament.settings import read_settings
-    from oldmaid_core.tournament.stored_run import StoredRun
 
     registry = Registry()
     chosen = read_options(Selection, **{key: typed.pop(key) for key in Selection.model_fields})

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import format_option
-from oldmaid_core.cli.run_options import html_option, publish
+from oldmaid_core.cli.options import format_option, html_option, publish
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.report.saving import check_page
 

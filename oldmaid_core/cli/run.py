@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import format_option, workers_option
-from oldmaid_core.cli.run_options import (
+from oldmaid_core.cli.options import (
     TournamentCommand,
+    format_option,
     html_option,
     publish,
     tournament_options,
+    workers_option,
 )
 from oldmaid_core.report.saving import check_page
 

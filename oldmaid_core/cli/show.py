@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import complete, format_option, plugin_option, set_option
-from oldmaid_core.cli.run_options import html_option
+from oldmaid_core.cli.options import complete, format_option, html_option, plugin_option, set_option
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.report.saving import check_page
 
@@ -31,10 +30,9 @@ def command(
     """
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.variants.dump import dump_variant
-    from oldmaid_core.report.lookup import look_up
-    from oldmaid_core.report.reference import a_noun, reference_page
+    from oldmaid_core.report.reference import a_noun, look_up, reference_page
     from oldmaid_core.report.rule_sheet import rule_sheet
-    from oldmaid_core.report.wording import listed
+    from oldmaid_core.report.text import listed
 
     check_page(html)
     registry = Registry().with_plugins(plugins)

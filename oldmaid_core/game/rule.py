@@ -2,11 +2,13 @@
 
 import inspect
 import re
+from collections.abc import Set
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, ClassVar, NamedTuple
 
 import pluggy
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasChoices, BaseModel, ConfigDict
 
 from oldmaid_core.game.annotations import annotations_of
 from oldmaid_core.game.errors import PluginError, suggestion
@@ -73,6 +75,31 @@ class Rule(BaseModel):
 def seal(rule: Rule) -> None:
     """From now on, refuse every assignment."""
     object.__setattr__(rule, "_in_use", True)
+
+
+def rule_settings(rule: Rule) -> dict[str, Any]:
+    """A rule's name, under `rule`, and its options."""
+    dump = partial(rule.model_dump, by_alias=True, round_trip=True, warnings=False)
+    options = dump(mode="json", fallback=str)
+    for key, value in dump().items():
+        if isinstance(value, Set):  # whose order differs between processes
+            options[key].sort(key=str)
+    fields = type(rule).model_fields
+    read_as = {
+        fields[name].serialization_alias or name: key
+        for key, name in reversed(option_fields(type(rule)).items())
+    }
+    return {"rule": rule.name} | {read_as.get(key, key): value for key, value in options.items()}
+
+
+def option_fields(model: type[BaseModel]) -> dict[str, str]:
+    """The name of each of a model's fields, by each key under which it may be written."""
+    fields: dict[str, str] = {}
+    for name, field in model.model_fields.items():
+        alias = field.validation_alias
+        keys = alias.choices if isinstance(alias, AliasChoices) else [alias]
+        fields |= dict.fromkeys([key for key in keys if isinstance(key, str)] or [name], name)
+    return fields
 
 
 def _hook_options(function: object) -> dict[str, Any] | None:

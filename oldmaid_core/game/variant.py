@@ -12,8 +12,7 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.pack import Pack
 from oldmaid_core.game.referee import Referee
-from oldmaid_core.game.rule import Rule
-from oldmaid_core.game.settings import plain_settings, read_only
+from oldmaid_core.game.rule import Rule, rule_settings
 from oldmaid_core.game.stage import RuleManager, Stage, StageError
 from oldmaid_core.game.strategy import Fan, PublicRules
 from oldmaid_core.game.turns import Turns
@@ -93,8 +92,18 @@ class Variant:
 
     @cached_property
     def settings(self) -> Mapping[str, Any]:
-        """As plain data, under the keys of a variant file."""
-        return plain_settings(self)
+        """Every key of its file but `extends`, `plugins` and `by_players`, with JSON values."""
+        return {
+            "name": self.name,
+            "description": self.description,
+            "source": list(self.source),
+            "also_called": list(self.also_called),
+            "players": {"min": self.min_players, "max": self.max_players},
+            "direction": self.direction,
+            "fan": self.fan,
+            **{stage: rule_settings(self.rules[stage]) for stage in STAGES},
+            "modifiers": [rule_settings(rule) for rule in self.modifiers],
+        }
 
     @property
     def all_rules(self) -> tuple[Rule, ...]:
@@ -171,3 +180,23 @@ class Variant:
                     "`next_in_turn` needs to know who was dealt the last card, and this deal does "
                     "not say. Choose another opener, or have the deal answer a `Deal`.",
                 )
+
+
+def read_only(data: Any) -> Any:
+    """A copy of plain data with tuples for its lists, and mappings that refuse changes."""
+    if isinstance(data, dict):
+        return _ReadOnly({key: read_only(value) for key, value in data.items()})
+    return tuple(map(read_only, data)) if isinstance(data, list) else data
+
+
+class _ReadOnly(dict[str, Any]):
+    """Unlike a `MappingProxyType`, this can be pickled, copied and written as JSON."""
+
+    def _refuse(self, *arguments: object, **options: object) -> Any:
+        raise TypeError("the settings are read-only")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ReadOnly, (dict(self),)

@@ -24,8 +24,7 @@ from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.loading.variants.file import BASE, read_variant
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.text import plural
-from oldmaid_core.running.faults import Fault, FaultError
-from oldmaid_core.running.jobs import Done, MatchJob, Score, Timing
+from oldmaid_core.running.jobs import Done, Fault, FaultError, MatchJob, Score, Timing
 from oldmaid_core.running.play import play, score
 from oldmaid_core.tournament.plan import Plan, PlannedVariant
 from oldmaid_core.tournament.runner import REPORTED_FAULTS

@@ -13,19 +13,19 @@ from oldmaid_core.kit import worker
 from oldmaid_core.kit.bots import Table, check_play, tables_for
 from oldmaid_core.kit.targets import Target, find_targets
 from oldmaid_core.kit.unguarded import GUARD, unguarded_prints, unguarded_tests
-from oldmaid_core.kit.variants import noted_warnings
+from oldmaid_core.kit.worker import noted_warnings
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import Contents, no_strategy_in
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.plugins import TOURNAMENT, VARIANT, Offer
-from oldmaid_core.loading.references import Reference, stem_of
+from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.tournament_file import file_kind
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.reference import noun
 from oldmaid_core.report.text import plural
-from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import LookJob
+from oldmaid_core.running.jobs import Fault, LookJob
 from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.runner import Progress, Runner

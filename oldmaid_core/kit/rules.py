@@ -1,4 +1,4 @@
-"""Checking one rule or modifier, by playing it with the built-in rules of the other stages."""
+"""Checking a variant by playing it blind, and a rule by playing it with the built-in rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -16,18 +16,18 @@ from oldmaid_core.game.errors import (
     summarise,
 )
 from oldmaid_core.game.hookspecs import CARD_STAGES, PROJECT, STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
-from oldmaid_core.game.settings import option_fields
+from oldmaid_core.game.rule import MODIFIER, Rule, option_fields, stage_of, stages_of
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS, Variant
-from oldmaid_core.kit.variants import try_deal, try_settings, try_twice
 from oldmaid_core.loading.plugins import VARIANT
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
+from oldmaid_core.odds.turns import dealt_sizes
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word
 from oldmaid_core.report.check import Check
-from oldmaid_core.report.example_turn import blind_match
+from oldmaid_core.report.rule_sheet import blind_match, described
 from oldmaid_core.report.text import plural
 
 Changes = Mapping[str, Rule]
@@ -35,7 +35,7 @@ Changes = Mapping[str, Rule]
 
 _EVERY_SIZE = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 _SOME_SIZES = (2, 3, 4, 7)
-_ROUNDS_AT_SOME_SIZES = 3
+_ROUNDS, _ROUNDS_AT_SOME_SIZES = 5, 3
 _REFUSALS_SHOWN = 3
 _NO_LEGAL_GAME = (
     "no built-in rules of the other stages make a legal game with it, so it was not played. "
@@ -220,3 +220,46 @@ def _as_typed(changes: Changes) -> str:
 
 def _placed(error: OldMaidError, place: str) -> PluginError:
     return PluginError(f"{error}\nThat was with {place}.")
+
+
+def try_variant(variant: Variant) -> str:
+    """Play at each size of table. Returns how much was played, or raises what went wrong."""
+    sizes = variant.table_sizes
+    copies = {table: replace(table) for table in map(variant.at, sizes)}
+    for table in copies:
+        try_settings(table)
+    for players in sizes:
+        try:
+            table = variant.at(players)
+            try_twice(table, copies[table], players)
+            try_deal(table, players)
+        except OldMaidError as error:
+            error.args = (f"{error}\nThat was {variant.name}, at a table of {players}.",)
+            raise
+    for listener in variant.listeners:  # one round is enough of what they print
+        for event in blind_match(variant, sizes[0], 1, most_rounds=1):
+            listener(event)
+    return plural(len(sizes), "table")
+
+
+def try_settings(variant: Variant) -> None:
+    """Write out the options, as for a worker, and ask for each rule's words on the rule sheet."""
+    settings_of(variant)
+    for rule in variant.all_rules:
+        described(rule)
+
+
+def try_twice(variant: Variant, copy: Variant, players: int) -> None:
+    """Play one match twice. That needs a copy, since a variant caches its rules' answers."""
+    first, second = (blind_match(each, players, _ROUNDS, seed=players) for each in (variant, copy))
+    if first != second:
+        raise PluginError(
+            "play differs between two runs of one seed. "
+            "A rule must keep no state, and take chance only from `rng`."
+        )
+
+
+def try_deal(variant: Variant, players: int) -> None:
+    """Hold a deal to its `tabulable` promise. Play itself holds the other stages to theirs."""
+    if variant.stages["deal"].untabulable is None:
+        dealt_sizes(variant, players)

@@ -12,8 +12,9 @@ from oldmaid_core.kit.starter import install_command
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins, find_bots
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.lookup import resolve
 from oldmaid_core.loading.plugins import KINDS, STRATEGY, Offer
-from oldmaid_core.loading.references import BotReference, resolve
+from oldmaid_core.loading.references import BotReference
 from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry
 from oldmaid_core.reading.words import fold
 

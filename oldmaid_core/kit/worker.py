@@ -1,11 +1,17 @@
 """The checks that run a plugin's rules. They run in a worker, since a rule may hang or exit."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from oldmaid_core.game.errors import ConfigError, OldMaidError, suggestion
-from oldmaid_core.kit.rules import check_rule, missing_options
-from oldmaid_core.kit.variants import noted_warnings, try_variant
+from oldmaid_core.game.errors import (
+    ConfigError,
+    OldMaidError,
+    OldMaidWarning,
+    suggestion,
+)
+from oldmaid_core.kit.rules import check_rule, missing_options, try_variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
 from oldmaid_core.loading.references import Reference
@@ -92,3 +98,12 @@ def _check_rule(offer: Offer, file: Bot, registry: Registry) -> Check:
     except ConfigError as clash:
         return check.with_problems([str(clash)])
     return check
+
+
+@contextmanager
+def noted_warnings() -> Iterator[list[str]]:
+    """A list that has our warnings, once the block has ended."""
+    noted: list[str] = []
+    with warnings.catch_warnings(record=True, action="always", category=OldMaidWarning) as heard:
+        yield noted
+    noted += dict.fromkeys(str(each.message) for each in heard if each.category is OldMaidWarning)

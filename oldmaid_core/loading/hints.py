@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 from oldmaid_core.game.cards import Card, Rank
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.settings import option_fields
+from oldmaid_core.game.rule import option_fields
 from oldmaid_core.loading.file_keys import ENTRANT_KEYS, TOURNAMENT_KEYS, VARIANT_KEYS
 from oldmaid_core.loading.plugins import Offer
 from oldmaid_core.loading.registry import Registry

@@ -1,7 +1,8 @@
-"""One plugin: registering it with pluggy, checking its hooks, and asking what it offers."""
+"""One plugin: checking its hooks, asking what it offers, and calling it if it listens."""
 
 import inspect
-from collections.abc import Iterator
+import traceback
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -16,9 +17,11 @@ from oldmaid_core.game.errors import (
     summarise,
     warn,
 )
+from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
 from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.variant import Listener
 from oldmaid_core.loading.code.pickled import pickle_with_file
 from oldmaid_core.loading.code.source import (
     Source,
@@ -211,3 +214,40 @@ def _answers(hook: pluggy.HookCaller, module: ModuleType) -> list[Any]:
 def describe_failure(hook: str, error: BaseException) -> str:
     """What a hook raised, with the plugin's part of the traceback."""
     return f"{hook} raised {summarise(error)}\n{own_traceback(error)}"
+
+
+class Listeners:
+    """Calls the listeners of one variant, and no others. Like its rules, it can be pickled."""
+
+    def __init__(self, plugins: Sequence[Plugin]) -> None:
+        self._origins = {plugin.module: plugin.origin for plugin in plugins}
+        self._sources = [plugin.source for plugin in plugins if plugin.source]
+        manager = new_manager()
+        for number, module in enumerate(reversed(self._origins)):  # pluggy calls the last first
+            manager.register(module, str(number))
+        self._hook = manager.hook.oldmaid_event
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._sources,)
+
+    def __call__(self, event: Event) -> None:
+        try:
+            self._hook(event=event)
+        except (Exception, SystemExit) as error:
+            problem = describe_failure(self._hook.name, error)
+            raise PluginError(f"{self._blame(error)}: {problem}") from error
+
+    def _blame(self, error: BaseException) -> str:
+        """The plugin whose listener is deepest in the traceback."""
+        origins = {
+            getattr(each.function, "__code__", None): self._origins[each.plugin]  # type: ignore[index]
+            for each in self._hook.get_hookimpls()
+        }
+        codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+        return next((origins[code] for code in reversed(codes) if code in origins), "a listener")
+
+
+def _unpickle(sources: Iterable[Source]) -> Listener:
+    from oldmaid_core.loading.registry import Registry  # which imports this module
+
+    return Registry(sources).listeners[0]

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from oldmaid_core.game.annotations import USUAL_NAMES
 from oldmaid_core.game.errors import (
@@ -30,23 +29,21 @@ from oldmaid_core.loading.code.source import (
     unfinished_classes,
 )
 from oldmaid_core.loading.code.time_limit import time_limit
-from oldmaid_core.loading.listeners import Listeners
 from oldmaid_core.loading.plugins import (
     BROKEN_RULE,
     STRATEGY,
     TOURNAMENT,
     VARIANT,
+    Listeners,
     Offer,
     Plugin,
     key_of,
     new_manager,
     register,
 )
+from oldmaid_core.loading.references import Name, Reference
 from oldmaid_core.reading.problems import Problems
 from oldmaid_core.reading.words import find_word, fold, typed_path
-
-if TYPE_CHECKING:
-    from oldmaid_core.loading.references import Reference
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -75,9 +72,7 @@ class Registry:
         self._installed = self._load_entry_points()
         self._load_plugins(sources)
 
-    def with_plugins(
-        self, plugins: Iterable["Reference | str | os.PathLike[str] | type[Rule]"]
-    ) -> "Registry":
+    def with_plugins(self, plugins: Iterable[Reference | Name | type[Rule]]) -> "Registry":
         """A registry that has these plugin files and Rule classes as well."""
         registry = self
         for plugin in plugins:
@@ -85,7 +80,7 @@ class Registry:
                 registry = registry.with_sources([plugin])
             elif isinstance(plugin, str | os.PathLike):
                 registry = registry._with_file(typed_path(os.fspath(plugin)))
-            elif hasattr(plugin, "located"):
+            elif isinstance(plugin, Reference):
                 with plugin.located():
                     registry = registry._with_file(plugin.path)
             else:

@@ -7,18 +7,12 @@ from pathlib import Path
 from typing import Any, Literal, get_type_hints
 
 from oldmaid_core.game.errors import ConfigError, suggestion
-from oldmaid_core.loading.bots.programs import PROGRAM_PREFIX
+from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX
 from oldmaid_core.loading.file_keys import TOURNAMENT_KEYS, Kind, kind_of
 from oldmaid_core.loading.hints import not_a_tournament_key
+from oldmaid_core.loading.lookup import find_file, list_items, read_references, stem_of, text_of
 from oldmaid_core.loading.plugins import TOURNAMENT
-from oldmaid_core.loading.reference_lists import list_items, read_references, text_of
-from oldmaid_core.loading.references import (
-    MAX_BOTS,
-    BotReference,
-    Reference,
-    find_file,
-    stem_of,
-)
+from oldmaid_core.loading.references import MAX_BOTS, BotReference, Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.reading.problems import Node, Problems, missing_space, read_name
 from oldmaid_core.reading.values import Count, Seconds, TableSize

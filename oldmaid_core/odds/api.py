@@ -10,19 +10,16 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from oldmaid_core.game.errors import ConfigError, quoted, suggestion
-from oldmaid_core.game.settings import read_only
-from oldmaid_core.game.variant import Variant
+from oldmaid_core.game.variant import Variant, read_only
 from oldmaid_core.loading.references import Name, Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import Changes, change_variant, read_variant, split_setting
 from oldmaid_core.odds.fairest import fairest_change
-from oldmaid_core.odds.figures import Figures
+from oldmaid_core.odds.figures import Figures, OddsResult, TableOdds
 from oldmaid_core.odds.methods import Calculator, Choice, Progress, needs_engine, no_progress
-from oldmaid_core.odds.results import OddsResult, TableOdds
-from oldmaid_core.reading.numbers import range_ends
 from oldmaid_core.reading.values import Count, read_options, read_value
-from oldmaid_core.reading.words import find_word, fold
+from oldmaid_core.reading.words import find_word, fold, range_ends
 
 _MOST_PLAYERS_BY_DEFAULT = 6
 _SHEET_ROUNDS = 2_500

@@ -17,8 +17,7 @@ from oldmaid_core.game.pack import Cards, Pack
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.figures import Points
 from oldmaid_core.odds.methods import Calculator
-from oldmaid_core.odds.openings import kind_of
-from oldmaid_core.odds.turns import TurnTable
+from oldmaid_core.odds.turns import TurnTable, kind_of
 
 _NEAR = 0.005
 """Spreads count as equal if they differ by less than this share of the points at stake."""

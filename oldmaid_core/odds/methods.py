@@ -25,9 +25,8 @@ from oldmaid_core.odds.figures import (
     PointTotals,
     Weights,
 )
-from oldmaid_core.odds.openings import hands_can_hold_two_alike
 from oldmaid_core.odds.scoring import points_by_loser, points_by_places
-from oldmaid_core.odds.turns import TurnTable
+from oldmaid_core.odds.turns import TurnTable, hands_can_hold_two_alike
 
 Choice = Literal["auto", Method]
 Progress = Callable[[str, int, int], None]

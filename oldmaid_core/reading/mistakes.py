@@ -7,8 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from oldmaid_core.game.errors import ConfigError
-from oldmaid_core.reading.numbers import AmbiguousError
-from oldmaid_core.reading.words import shown
+from oldmaid_core.reading.words import AmbiguousError, shown
 
 MOST_REPORTED = 20
 

@@ -36,7 +36,7 @@ from pydantic import (
 )
 
 from oldmaid_core.game.errors import ConfigError, suggestion
-from oldmaid_core.game.settings import option_fields
+from oldmaid_core.game.rule import option_fields
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS
 from oldmaid_core.reading.mistakes import (
     MOST_REPORTED,
@@ -45,8 +45,8 @@ from oldmaid_core.reading.mistakes import (
     mistakes_of,
     translate,
 )
-from oldmaid_core.reading.numbers import AmbiguousError, read_integer, read_real
 from oldmaid_core.reading.words import (
+    AmbiguousError,
     Quoted,
     bare,
     check_length,
@@ -55,6 +55,8 @@ from oldmaid_core.reading.words import (
     is_nothing,
     is_unquoted,
     items_of,
+    read_integer,
+    read_real,
     shown,
     spread,
     truth_of,

@@ -1,22 +1,35 @@
-"""Words, lists and paths as they were typed, before an annotation has said what they mean."""
+"""Words, numbers, lists and paths as people type them, before an annotation says what they mean."""
 
 import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from oldmaid_core.game.cards import RANKS, Card, Rank, read_card, read_rank
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.pack import MAX_CARDS
-from oldmaid_core.reading.numbers import (
-    AmbiguousError,
-    is_numeral,
-    range_ends,
-    read_integer,
-    read_real,
+
+_LONGEST = 100
+_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
 )
+_DIGITS_OF_WORD = {word: str(number) for number, word in enumerate(_WORDS.split())}
+_MARKS = str.maketrans({"−": "-", "–": "-", "’": "'"})
+_NUMBER = re.compile(
+    r"""(?P<sign>[-+]?)(?=[.,]?\d)
+    (?P<whole> [1-9]\d{0,2} (?P<group>[,.' ]) (?:\d{2,3}(?P=group))* \d{3} (?!.*[e%])
+             | \d+(?:_\d+)*
+             | )
+    (?: (?!(?P=group))[.,] (?P<fraction>\d*) )?
+    (?P<exponent>e[-+]?\d{1,3})? (?P<percent>\ ?%)?""",
+    re.VERBOSE,
+)
+_ONE_MARK = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_RANGE = re.compile(r"(?<=\w)\s?(?:[-\u2010-\u2015−]|\.{2,3}|…|\sto\s)\s?(?=\w)", re.IGNORECASE)
 
 MAX_VALUES = 100_000
 TOO_MANY = f"past the limit of {MAX_VALUES:,} values"
@@ -36,6 +49,66 @@ _IGNORED = re.compile(r"[\s_\-\xad\u0300-\u036f\u200b-\u2015\u2060\u2212\ufeff]+
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # The commas in `hider:habit=0,4` and `mine:a=1,b=2` are inside one item.
 _ITEM = re.compile(r"(?:=[-+]?\d++(?:,\d++)++(?![\w.])|,(?=[\w-]++=)|[^,;\n\uff0c\u3001])++")
+
+
+class AmbiguousError(ConfigError):
+    """Text that has two fair readings."""
+
+
+def read_integer(text: str) -> int:
+    """The whole number that some text means."""
+    _refuse_ambiguous(text, ".")
+    number = _decimal(text)
+    if number is None or number != number.to_integral_value() or "%" in text:
+        raise ConfigError(f'"{text}" is not a whole number.')
+    return int(number)
+
+
+def read_real(text: str) -> float:
+    """The number that some text means."""
+    _refuse_ambiguous(text, ",")
+    tidy = _tidy(text)
+    if _ONE_MARK.fullmatch(tidy) or re.fullmatch(r"[-+]?\.?inf", tidy):
+        return float(tidy.replace(".inf", "inf"))
+    number = _decimal(text)
+    if number is None:
+        raise ConfigError(f'"{text}" is not a number. Write just the figure, as in 2 or 0.5.')
+    return float(number)
+
+
+def is_numeral(text: str) -> bool:
+    """Whether some text is a number in figures, even an ambiguous one."""
+    return len(text) <= _LONGEST and bool(_NUMBER.fullmatch(_tidy(text)))
+
+
+def range_ends(text: str) -> tuple[str, str] | None:
+    """The two ends of `2-6`, `2..6` or `7 to A`, or None if the text is not a range."""
+    ends = _RANGE.split(" ".join(text.split()), maxsplit=2)
+    return (ends[0], ends[1]) if len(ends) == 2 else None
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_MARKS).strip().lower()
+
+
+def _refuse_ambiguous(text: str, mark: str) -> None:
+    tidy = _tidy(text)
+    if (found := _ONE_MARK.fullmatch(tidy)) and found[1] == mark:
+        large, small = tidy.replace(mark, ""), float(tidy.replace(mark, "."))
+        raise AmbiguousError(
+            f'"{text}" is ambiguous: the {"comma" if mark == "," else "point"} could mark '
+            f"thousands or decimals. Write {large} or {small:g}."
+        )
+
+
+def _decimal(text: str) -> Decimal | None:
+    tidy = _tidy(text)
+    found = _NUMBER.fullmatch(_DIGITS_OF_WORD.get(tidy, tidy)) if len(tidy) <= _LONGEST else None
+    if not found:
+        return None
+    whole = re.sub(r"\D", "", found["whole"])
+    number = Decimal(f"{found['sign']}0{whole}.{found['fraction'] or 0}{found['exponent'] or ''}")
+    return number / 100 if found["percent"] else number
 
 
 class Quoted(str):

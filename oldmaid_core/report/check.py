@@ -7,8 +7,7 @@ from textwrap import indent
 from typing import Literal
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError, PluginError
-from oldmaid_core.report.tables import as_csv, as_json, as_table
-from oldmaid_core.report.text import for_markdown, printable
+from oldmaid_core.report.text import as_csv, as_json, as_table, for_markdown, printable
 
 Status = Literal["ok", "skipped", "failed", "refused"]
 

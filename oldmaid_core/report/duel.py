@@ -3,8 +3,7 @@
 import math
 
 from oldmaid_core.report.standings import MEASURES
-from oldmaid_core.report.tables import as_csv, as_json, as_table
-from oldmaid_core.report.text import for_markdown, plural, printable
+from oldmaid_core.report.text import as_csv, as_json, as_table, for_markdown, plural, printable
 from oldmaid_core.tournament.duel import DuelResult
 
 _FIGURES = ("verdict", "difference", "low", "high", "rounds", "measure")

@@ -11,8 +11,7 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.tournament_file import read_tournament
 from oldmaid_core.loading.variants.file import read_variant
 from oldmaid_core.report.reference import noun, paragraphs_of
-from oldmaid_core.report.tables import as_csv, as_json, as_table
-from oldmaid_core.report.text import plural
+from oldmaid_core.report.text import as_csv, as_json, as_table, plural
 
 _RULE = "rule"
 _NARROWEST_SUMMARY = 30

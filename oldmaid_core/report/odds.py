@@ -6,10 +6,16 @@ from math import ceil, floor, isclose, log10
 
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.variants.dump import dump_variant
-from oldmaid_core.odds.results import OddsResult, TableOdds, as_typed
-from oldmaid_core.report.tables import as_csv, as_json, as_table
-from oldmaid_core.report.text import for_markdown, plural, printable
-from oldmaid_core.report.wording import listed
+from oldmaid_core.odds.figures import OddsResult, TableOdds, as_typed
+from oldmaid_core.report.text import (
+    as_csv,
+    as_json,
+    as_table,
+    for_markdown,
+    listed,
+    plural,
+    printable,
+)
 
 _BAR = 20
 _CSV_COLUMNS = (

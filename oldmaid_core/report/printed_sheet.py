@@ -10,8 +10,7 @@ from oldmaid_core.odds.api import odds_of
 from oldmaid_core.odds.methods import Progress
 from oldmaid_core.report.odds import position_name, seat_figures
 from oldmaid_core.report.rule_sheet import sections
-from oldmaid_core.report.tables import as_table
-from oldmaid_core.report.text import for_markdown
+from oldmaid_core.report.text import as_table, for_markdown
 
 _MOST_PLAYERS_WITH_ODDS = 6
 _FEWEST_ACROSS, _MOST_ACROSS = 4, 7

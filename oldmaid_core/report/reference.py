@@ -1,9 +1,9 @@
-"""The page that `oldmaid show` gives a rule, a modifier, a bot or a tournament."""
+"""What `oldmaid show` finds by a name, and its page for a rule, a bot or a tournament."""
 
 import inspect
 import json
 import types
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from enum import Enum
 from pathlib import Path
@@ -13,15 +13,19 @@ from pydantic.fields import FieldInfo
 
 from oldmaid_core.game.annotations import signature
 from oldmaid_core.game.cards import Card, Rank
+from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.bots.options import option_type
-from oldmaid_core.loading.plugins import STRATEGY, TOURNAMENT, Offer
+from oldmaid_core.game.variant import Variant
+from oldmaid_core.loading.bots.strategies import option_type
+from oldmaid_core.loading.lookup import resolve
+from oldmaid_core.loading.plugins import KINDS, STRATEGY, TOURNAMENT, VARIANT, Offer
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.tournament_file import read_tournament
-from oldmaid_core.report.wording import filled, listed
+from oldmaid_core.loading.variants.file import read_variant
+from oldmaid_core.report.text import filled, listed
 
 _TO_FILL_IN = "..."
 _TYPES: dict[object, str] = {
@@ -184,3 +188,36 @@ def _as_typed(value: object) -> str:
     if isinstance(value, Enum):
         return _as_typed(value.value)
     return json.dumps(value) if value is None or isinstance(value, bool) else str(value) or '""'
+
+
+def look_up(
+    name: str, registry: Registry, settings: Sequence[str]
+) -> tuple[Variant | None, list[Offer]]:
+    """The variant of that name, if any, and every rule, bot and tournament of that name."""
+    found = _find(name, registry)
+    others = [offer for offer in found if offer.kind != VARIANT]
+    if len(others) == len(found):
+        return None, others
+    first = next(offer for offer in found if offer.kind == VARIANT)
+    variant = read_variant(Reference(first.name), registry, settings)
+    registry.warn_of_unused_files()
+    return variant, others
+
+
+def _find(text: str, registry: Registry) -> Sequence[Offer]:
+    meaning = resolve(Reference(text), registry, *KINDS)
+    if meaning.form == "installed":
+        return meaning.offers
+    if meaning.form == "yaml":
+        return [Offer(VARIANT, text, meaning.path, text)]
+    if meaning.form != "python":
+        raise ConfigError(f"{text} is a {meaning.form}. Name one YAML or Python file.")
+    plugins = registry.with_plugins([meaning.path]).plugins
+    plugin = next(
+        each for each in plugins if each.source and meaning.path.samefile(each.source.path)
+    )
+    if not plugin.offers:
+        raise ConfigError(
+            f"{plugin.origin} defines no Rule and no Strategy, so there is nothing to show."
+        )
+    return sorted(plugin.offers, key=lambda offer: KINDS.index(offer.kind))

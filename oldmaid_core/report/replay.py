@@ -19,8 +19,7 @@ from oldmaid_core.game.events import (
     event_to_dict,
 )
 from oldmaid_core.report.story import Narrator, absent_seats, points_text
-from oldmaid_core.report.tables import as_json
-from oldmaid_core.report.text import printable
+from oldmaid_core.report.text import as_json, printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay
 

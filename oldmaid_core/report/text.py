@@ -1,6 +1,13 @@
-"""Users' text, made harmless for the place where it is shown."""
+"""Users' text made harmless wherever it is shown, and the tables and wording that reports share."""
 
+import csv
+import io
+import json
 import re
+import textwrap
+from collections.abc import Collection, Iterable, Sequence
+
+from oldmaid_core.game.cards import JOKER, RANK_NAMES, SUIT_NAMES, Card
 
 # Control characters, lone surrogates, and the marks that reverse the direction of writing.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,3 +53,70 @@ def percent(share: float) -> str:
 def plural(count: int, noun: str, several: str = "") -> str:
     """`1 round`, `1,000 rounds`."""
     return f"{count:,} {noun if count == 1 else several or noun + 's'}"
+
+
+def listed(items: Iterable[str], last_link: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = items
+    return f"{', '.join(others)} {last_link} {last}" if others else last
+
+
+def spoken(card: Card) -> str:
+    """`the queen of spades`, `the joker`, `the Donkey card`."""
+    if card.suit:
+        return f"the {RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}"
+    return "the joker" if card.rank == JOKER else f"the {card.rank} card"
+
+
+def filled(paragraph: str, width: int | None, indent: str = "") -> str:
+    """A paragraph broken between words to fit, or on one line if there is no `width`."""
+    text = " ".join(paragraph.split())
+    if width is None:
+        return indent + text
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def as_table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    *,
+    markdown: bool = False,
+    left: Collection[int] = (0,),
+) -> str:
+    """A table of cells that are already text. Columns not in `left` are aligned right."""
+    from tabulate import tabulate  # slow to import, and JSON does not need it
+
+    clean = for_markdown if markdown else printable
+    cells = [[clean(cell) for cell in row] for row in rows]
+    sides = ["left" if column in left else "right" for column in range(len(headers))]
+    return tabulate(
+        cells,
+        [clean(header) for header in headers],
+        tablefmt="pipe" if markdown else "simple",
+        colalign=sides if cells else None,
+        disable_numparse=True,
+    )
+
+
+def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """CSV, with numbers in full and None as an empty cell."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (headers, *rows)
+    )
+    body = text.getvalue().removesuffix("\n")
+    # Excel reads accents as UTF-8 only after a byte-order mark.
+    return body if body.isascii() else f"\ufeff{body}"
+
+
+def as_json(data: object) -> str:
+    """Strict JSON in ASCII."""
+    return json.dumps(data, indent=2, allow_nan=False)

@@ -13,9 +13,8 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from oldmaid_core.rl.all_seats import AllSeatsEnv, env
 from oldmaid_core.rl.encoding import HISTORY_COLUMNS, QUESTIONS, Layout, Mask, Observation
-from oldmaid_core.rl.one_seat import OneSeatEnv
+from oldmaid_core.rl.environments import AllSeatsEnv, OneSeatEnv, env
 from oldmaid_core.rl.policy import Policy
 
 # Gymnasium's usual wrappers would hide `action_masks` and `layout`.

@@ -11,8 +11,7 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.faults import FaultError
-from oldmaid_core.running.jobs import MatchJob
+from oldmaid_core.running.jobs import FaultError, MatchJob
 from oldmaid_core.running.play import play
 from oldmaid_core.running.process import our_command
 from oldmaid_core.running.watch import NOBODY, SLOTS

@@ -21,7 +21,7 @@ from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running import protocol
-from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import Fault
 from oldmaid_core.running.seat import Seat, dismiss, observes
 from oldmaid_core.running.shared_state import SharedState
 from oldmaid_core.running.streams import Streams

@@ -13,9 +13,8 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation
-from oldmaid_core.running.jobs import Limits, Score
+from oldmaid_core.running.jobs import Fault, FaultError, Limits, Score
 from oldmaid_core.running.loop import Audience, ask_bots
 from oldmaid_core.running.seat import Seat
 from oldmaid_core.running.watch import CALL, NOBODY, ROUND, SLOTS, Watch, read_stamp

@@ -17,8 +17,7 @@ from typing import IO, Any, Self, TypeVar, cast
 from oldmaid_core.game.errors import ConfigError, PluginError
 from oldmaid_core.loading.bots.bot import FILLER
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import CallJob, Done, Job, Limits, MatchJob, Reply, Request
+from oldmaid_core.running.jobs import CallJob, Done, Fault, Job, Limits, MatchJob, Reply, Request
 from oldmaid_core.running.process import ProcessDied, WatchedProcess, is_inside_ours, our_command
 
 T = TypeVar("T")

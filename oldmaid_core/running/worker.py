@@ -18,11 +18,12 @@ from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.running import system
-from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation
 from oldmaid_core.running.jobs import (
     CallJob,
     Done,
+    Fault,
+    FaultError,
     Job,
     LookJob,
     MatchJob,

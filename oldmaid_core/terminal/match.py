@@ -15,13 +15,11 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.reading.values import Count
 from oldmaid_core.report.rule_sheet import described, maid_sentence, rule_sections
 from oldmaid_core.report.story import Narrator, points_text
-from oldmaid_core.report.text import plural, printable
-from oldmaid_core.report.wording import listed
-from oldmaid_core.running.faults import FaultError
+from oldmaid_core.report.text import listed, plural, printable
+from oldmaid_core.running.jobs import FaultError
 from oldmaid_core.running.play import play
-from oldmaid_core.terminal.entries import ORDER_EXAMPLES
 from oldmaid_core.terminal.habits import Habits
-from oldmaid_core.terminal.human import Human
+from oldmaid_core.terminal.human import ORDER_EXAMPLES, Human
 from oldmaid_core.terminal.screen import Left, Screen
 
 _YOU = 0

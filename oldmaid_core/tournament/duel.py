@@ -1,5 +1,13 @@
-"""Two bots play a tournament that stops as soon as it can say which is better."""
+"""Two bots play a tournament that stops as soon as it can say which is better.
 
+Its interval may be looked at after every repetition: it is a confidence sequence, which holds each
+value that a sequential t test has not rejected. That test compares two densities of the t
+statistic: the usual one, and the one under a normal prior on mean / deviation. For normal data
+their ratio is a martingale whatever the deviation is, so the chance that it ever reaches
+1 / ALPHA is at most ALPHA.
+"""
+
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
@@ -14,10 +22,15 @@ from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.runner import Progress, Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
-from oldmaid_core.tournament.sequential import Evidence
 from oldmaid_core.tournament.settings import Settings
+from oldmaid_core.tournament.statistics import ALPHA
 
 Verdict = Literal["first", "second", "even", "undecided"]
+
+PRIOR_REPETITIONS = 5
+"""The prior's precision. More would narrow a long duel's interval, and delay a short one's."""
+UNSEEN_MATCHES = 8
+"""The spread is taken as if this many more matches had been as lopsided as any so far."""
 
 
 class StoppingRule(pydantic.BaseModel):
@@ -157,3 +170,40 @@ def _within(most: int, plan: Plan) -> Plan:
     if count := most // (matches * plan.settings.rounds):
         return plan.with_options(repetitions=count)
     return plan.with_options(repetitions=1, rounds=most // matches)
+
+
+def boundary(repetitions: int) -> float | None:
+    """The t at which the test rejects, or None while no t is enough."""
+    widening = 1 + repetitions / PRIOR_REPETITIONS
+    ratio = (widening / ALPHA**2) ** (1 / repetitions)
+    if ratio >= widening:
+        return None
+    return math.sqrt((repetitions - 1) * (ratio - 1) / (1 - ratio / widening))
+
+
+class Evidence:
+    """The differences between two bots so far, each the mean of `matches` matches."""
+
+    def __init__(self, matches: int) -> None:
+        self._matches = matches
+        self._count = 0
+        self._squares = 0.0
+        self._widest_gap = 0.0
+        self.mean = 0.0
+
+    def add(self, difference: float, gap: float) -> None:
+        """One repetition. `gap` is the most by which two seats of one match differed."""
+        self._count += 1
+        step = difference - self.mean
+        self.mean += step / self._count
+        self._squares += step * (difference - self.mean)
+        self._widest_gap = max(self._widest_gap, gap)
+
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of the mean, or None while it has no ends."""
+        if (t := boundary(self._count)) is None:
+            return None
+        # Bots that seldom differ show no spread at first, and that must not pass for certainty.
+        unseen = UNSEEN_MATCHES * ((self._widest_gap or 1) / self._matches) ** 2
+        half_width = t * math.sqrt((self._squares + unseen) / (self._count - 1) / self._count)
+        return self.mean - half_width, self.mean + half_width

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oldmaid_core.game.hookspecs import PROJECT
-from oldmaid_core.game.settings import option_fields
+from oldmaid_core.game.rule import option_fields
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins

@@ -12,15 +12,19 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, Bot
-from oldmaid_core.loading.bots.finding import Contents, admit, check_bot_count, find_bots
+from oldmaid_core.loading.bots.finding import (
+    Contents,
+    admit,
+    check_bot_count,
+    find_bots,
+    with_unique_names,
+)
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.loading.bots.names import with_unique_names
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.loading.variants.file import change_variant, read_variant
-from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import Done, LookJob, MatchJob
+from oldmaid_core.running.jobs import Done, Fault, LookJob, MatchJob
 from oldmaid_core.running.pool import LocalPool, Pool
 from oldmaid_core.running.system import all_cores
 from oldmaid_core.tournament.results import Measure

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.notebook import html_table
-from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import Fault
 
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import Done, MatchJob, Score
+from oldmaid_core.running.jobs import Done, Fault, MatchJob, Score
 from oldmaid_core.running.pool import Pool
 from oldmaid_core.tournament.header import header_of
 from oldmaid_core.tournament.plan import Known, Plan, answers, code_digest

@@ -11,8 +11,7 @@ from oldmaid_core.game.errors import encodable
 from oldmaid_core.game.events import event_from_dict, event_to_dict
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import Score
+from oldmaid_core.running.jobs import Fault, Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard

@@ -10,9 +10,10 @@ from pydantic import BaseModel, Field
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.bots.names import unused_name
+from oldmaid_core.loading.bots.finding import unused_name
+from oldmaid_core.loading.lookup import resolve
 from oldmaid_core.loading.plugins import STRATEGY, TOURNAMENT, VARIANT
-from oldmaid_core.loading.references import BotClass, BotReference, Reference, resolve
+from oldmaid_core.loading.references import BotClass, BotReference, Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.tournament_file import (
     ScheduleName,

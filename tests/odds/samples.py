@@ -1,7 +1,6 @@
 """Odds made to order."""
 
-from oldmaid_core.odds.figures import PointTotals
-from oldmaid_core.odds.results import TableOdds
+from oldmaid_core.odds.figures import PointTotals, TableOdds
 
 
 def table(*maid, name="ours", rounds=None, settings=(), cost=None, **changes):

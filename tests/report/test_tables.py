@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oldmaid_core.report.tables import as_csv, as_json, as_table
+from oldmaid_core.report.text import as_csv, as_json, as_table
 
 CELLS = st.lists(st.text('ab|\\,"\n\r\x1b =', min_size=1), min_size=2, max_size=2)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from oldmaid_core.report.verdict import advice, verdict
+from oldmaid_core.report.standings import advice, verdict
 from tests.report.samples import made_up, row
 
 

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from oldmaid_core.running import stopwatch, system
+from oldmaid_core.running import process as stopwatch
+from oldmaid_core.running import system
 
 INTERVAL = 0.05
 ASLEEP, AWAKE, UNKNOWN = True, False, None

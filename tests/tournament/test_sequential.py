@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.tournament.duel import verdict_of
-from oldmaid_core.tournament.sequential import PRIOR_REPETITIONS, Evidence, boundary
+from oldmaid_core.tournament.duel import PRIOR_REPETITIONS, Evidence, boundary, verdict_of
 
 
 @pytest.mark.parametrize("count", [8, 9, 30, 1000, 100_000])

@@ -5,7 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.tournament.student import critical_t, two_sided_p
+from oldmaid_core.tournament.statistics import critical_t, two_sided_p
 
 
 @given(st.floats(-200, 200), st.integers(1, 100_000))

@@ -1,26 +1,28 @@
 """From what a user typed to bots. No bot's code is run here.
 
 `find_bots` gives one bot for each file. Once `strategies.look_into` has run that file, `admit`
-gives one for each strategy in it, and `names.with_unique_names` gives them their final names.
+gives one for each strategy in it, and `with_unique_names` gives them their final names.
 """
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from oldmaid_core.game.errors import ConfigError, encodable, warn
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.bots.bot import Bot
+from oldmaid_core.loading.bots.bot import Bot, find_program
 from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
-from oldmaid_core.loading.bots.programs import find_program
 from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source, classes_defined, import_source, read_source
+from oldmaid_core.loading.lookup import OPTION, Meaning, resolve
 from oldmaid_core.loading.plugins import STRATEGY
-from oldmaid_core.loading.references import MAX_BOTS, OPTION, BotReference, Meaning, resolve
+from oldmaid_core.loading.references import MAX_BOTS, BotReference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.reading.words import guess
 
@@ -208,3 +210,55 @@ def no_strategy_in(file: str) -> str:
         f"{file} defines no Strategy. A bot is a class such as `class Mine(Strategy):`, "
         "after `from oldmaid_core import Strategy`."
     )
+
+
+def with_unique_names(bots: Sequence[Bot]) -> list[Bot]:
+    """The bots under their final names, of which no two are the same."""
+    chosen: dict[str, tuple[object, ...]] = {}
+    namesakes: dict[tuple[str | None, str], set[Path | None]] = defaultdict(set)
+    files_of_hand_in: dict[str | None, set[str]] = defaultdict(set)
+    for bot in bots:
+        name, identity = bot.reference.name, (bot.origin, bot.installed, bot.suffix)
+        files_of_hand_in[bot.hand_in].add(bot.origin)
+        if name is None:
+            namesakes[bot.hand_in, _stem(bot)].add(_file(bot))
+        elif chosen.setdefault(name, identity) != identity:
+            raise bot.reference.error(f'two different bots are called "{name}".')
+
+    by_name: dict[str, Bot] = {}
+    for bot in bots:
+        which_class = bot.name.removeprefix(bot.hand_in or _stem(bot))
+        if bot.reference.name is not None:
+            name = bot.reference.name + which_class
+        else:
+            name = _with_folders(_stem(bot), _file(bot), namesakes[bot.hand_in, _stem(bot)])
+            if bot.hand_in:
+                name = bot.hand_in + f"/{name}" * (len(files_of_hand_in[bot.hand_in]) > 1)
+            name += which_class + bot.suffix
+        name = unused_name(name, by_name)
+        by_name[name] = replace(bot, name=name)
+    return list(by_name.values())
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """The name itself, or else with the first of `-2`, `-3`... that is free."""
+    name = encodable(name)
+    numbered = (f"{name}-{number}" for number in count(2))
+    return name if name not in taken else next(each for each in numbered if each not in taken)
+
+
+def _file(bot: Bot) -> Path | None:
+    return Path(os.path.abspath(bot.origin)) if bot.source and not bot.installed else None
+
+
+def _stem(bot: Bot) -> str:
+    return Path(bot.origin).stem if _file(bot) else bot.name
+
+
+def _with_folders(stem: str, file: Path | None, namesakes: set[Path | None]) -> str:
+    """The stem, after as many of its folders as tell it from the others with that stem."""
+    if file is None or len(namesakes) == 1:
+        return stem
+    folders = {other.parent.parts for other in namesakes if other}
+    depth = next(n for n in count(1) if len({parts[-n:] for parts in folders}) == len(folders))
+    return Path(*file.parent.parts[-depth:], stem).as_posix()

@@ -1,27 +1,36 @@
-"""From a `Bot` to the class that plays it. This runs the bot's file."""
+"""From a `Bot` to the class that plays it, with its options read. This runs the bot's file."""
 
 import difflib
 import inspect
+import typing
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from types import CodeType, ModuleType, NoneType
-from typing import cast
+from inspect import Parameter
+from pathlib import Path
+from types import CodeType, ModuleType, NoneType, SimpleNamespace
+from typing import Any, cast
 
+from oldmaid_core.game.annotations import USUAL_NAMES, signature
 from oldmaid_core.game.errors import ConfigError, own_traceback, suggestion
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.finding import Contents, admit, find_bots, no_strategy_in
-from oldmaid_core.loading.bots.names import with_unique_names
-from oldmaid_core.loading.bots.options import check_arguments, read_bot_options
+from oldmaid_core.loading.bots.finding import (
+    Contents,
+    admit,
+    find_bots,
+    no_strategy_in,
+    with_unique_names,
+)
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.code.source import classes_defined, run_source, unfinished_classes
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.references import BotReference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.reading.values import read_value
 from oldmaid_core.reading.words import find_word, fold
 
 _METHODS = tuple(name for name, value in vars(Strategy).items() if inspect.isfunction(value))
@@ -193,3 +202,67 @@ def _stray_methods(module: ModuleType) -> list[str]:
         if inspect.isfunction(function := getattr(module, name, None))
         and function.__code__.co_varnames[:1] == ("self",)
     ]
+
+
+def read_bot_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
+    """The values of a bot's options. A relative path starts from the bot's folder."""
+    own = _parameters(strategy.__init__)
+    by_name = {name: each for name, each in own.items() if each.kind is not each.VAR_KEYWORD}
+    options: dict[str, Any] = {}
+    for key, raw in bot.options.items():
+        name = find_word(key, by_name) or key
+        if name not in by_name and len(by_name) == len(own):
+            hint = suggestion(key, by_name) if by_name else "It takes none."
+            raise ConfigError(f'{strategy.__name__} has no option "{key}". {hint}')
+        if name in options:
+            raise ConfigError(f'the option "{name}" is given twice.')
+        try:
+            options[name] = read_value(raw, option_type(strategy, name), Path(bot.folder))
+        except ConfigError as error:
+            raise ConfigError(f"{name}: {error}") from None
+    for name, parameter in by_name.items():
+        if parameter.default is parameter.empty and name not in options:
+            raise ConfigError(f'{strategy.__name__} needs the option "{name}": add :{name}=VALUE')
+    return options
+
+
+def check_arguments(strategy: partial[Any]) -> tuple[str, ...]:
+    """What is wrong with the arguments that a `partial` gives its class."""
+    init: Any = strategy.func.__init__
+    takes = signature((lambda self: None) if init is object.__init__ else init)
+    try:
+        takes.bind(None, *strategy.args, **strategy.keywords)
+    except TypeError as error:
+        return (f"__init__ cannot be called: {error}. Give options with functools.partial.",)
+    return ()
+
+
+def _parameters(init: Any) -> dict[str, Parameter]:
+    """Those that can be given by name, and any `**options`."""
+    parameters = [] if init is object.__init__ else list(signature(init).parameters.values())[1:]
+    by_position = (Parameter.POSITIONAL_ONLY, Parameter.VAR_POSITIONAL)
+    return {each.name: each for each in parameters if each.kind not in by_position}
+
+
+def option_type(strategy: type[Strategy], name: str) -> object:
+    """An option's type. One that falls into `**options` is looked for in the parents too."""
+    for parent in strategy.__mro__:
+        init = vars(parent).get("__init__", object.__init__)
+        parameters = _parameters(init)
+        rest = [p for p in parameters.values() if p.kind is p.VAR_KEYWORD]
+        annotated = [each for each in rest if each.annotation is not each.empty]
+        if parameter := parameters.get(name, *annotated):
+            return _type_of(parameter, getattr(inspect.unwrap(init), "__globals__", {}))
+    return Any
+
+
+def _type_of(parameter: Parameter, names: dict[str, Any]) -> object:
+    if parameter.annotation is not parameter.empty:
+        # One at a time, so that a name which is unknown spoils no other annotation.
+        holder = SimpleNamespace(__annotations__={"option": parameter.annotation})
+        try:
+            return typing.get_type_hints(holder, USUAL_NAMES | names, None, True)["option"]
+        except NameError:
+            pass
+    kinds = (kind for kind in (bool, float, str, Path) if isinstance(parameter.default, kind))
+    return next(kinds, Any)

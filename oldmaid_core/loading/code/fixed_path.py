@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from oldmaid_core.loading.code.neighbours import forget_aliases
+from oldmaid_core.loading.code.source import forget_aliases
 
 
 @contextmanager

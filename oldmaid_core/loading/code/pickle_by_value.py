@@ -19,7 +19,7 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from oldmaid_core.game.errors import ConfigError, summarise
 from oldmaid_core.loading.code.fixed_path import is_installed
-from oldmaid_core.loading.code.neighbours import NEVER_SHADOWED, PACKAGE_PREFIX
+from oldmaid_core.loading.code.source import NEVER_SHADOWED, PACKAGE_PREFIX
 
 _INCIDENTAL = {
     "__firstlineno__",

@@ -8,15 +8,14 @@ from typing import Any
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, summarise
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
-from oldmaid_core.game.settings import plain_settings, rule_settings
+from oldmaid_core.game.rule import MODIFIER, Rule, rule_settings, stage_of, stages_of
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source
 from oldmaid_core.loading.file_keys import TABLE_KEYS
 from oldmaid_core.loading.registry import Registry, sources_of
-from oldmaid_core.loading.variants.players import from_tables
+from oldmaid_core.loading.variants.layers import from_tables
 from oldmaid_core.reading.yaml_writer import write_yaml
 
 
@@ -73,7 +72,7 @@ def _changes(settings: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
 def _checked_settings(variant: Variant) -> dict[str, Any]:
     for rule in variant.all_rules:
         _check_round_trip(rule, variant.pack.deck)
-    return plain_settings(variant)
+    return dict(variant.settings)
 
 
 def _check_round_trip(rule: Rule, deck: tuple[Card, ...]) -> None:
@@ -118,7 +117,7 @@ class VariantSpec:
         """Describe a variant that has been loaded."""
         settings = json.dumps(settings_of(variant))
         tables = tuple(
-            (cls(json.dumps(plain_settings(table)), table.pack.deck), tuple(sizes))
+            (cls(json.dumps(table.settings), table.pack.deck), tuple(sizes))
             for table, sizes in _tables(variant)
         )
         return cls(settings, variant.pack.deck, sources_of(variant.plugins), tables)

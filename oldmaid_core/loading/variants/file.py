@@ -16,13 +16,19 @@ from oldmaid_core.game.variant import Direction, Variant
 from oldmaid_core.loading.code.time_limit import time_limit
 from oldmaid_core.loading.file_keys import VARIANT_KEYS, names_entrants
 from oldmaid_core.loading.hints import not_a_variant_key
+from oldmaid_core.loading.lookup import find_file, read_references, stem_of
 from oldmaid_core.loading.plugins import VARIANT
-from oldmaid_core.loading.reference_lists import read_references
-from oldmaid_core.loading.references import Name, Reference, find_file, stem_of
+from oldmaid_core.loading.references import Name, Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import settings_of
-from oldmaid_core.loading.variants.players import from_tables, layers_by_size, read_sizes
-from oldmaid_core.loading.variants.rules import Layer, RuleMaker, given
+from oldmaid_core.loading.variants.layers import (
+    Layer,
+    RuleMaker,
+    from_tables,
+    given,
+    layers_by_size,
+    read_sizes,
+)
 from oldmaid_core.reading.problems import Node, Place, Problems, read_name
 from oldmaid_core.reading.words import find_word, fold, is_nothing
 from oldmaid_core.reading.yaml_file import MAX_NESTING, TOO_DEEP, read_file, read_fragment

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from oldmaid_core.reading.yaml_writer import write_yaml
-from oldmaid_core.report.verdict import Row, ranked_rows
+from oldmaid_core.report.standings import Row, ranked_rows
 from oldmaid_core.tournament.results import Standing, TournamentResult, VariantResult
 
 _MOST_STEPS = 6

@@ -4,8 +4,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from oldmaid_core.reading.yaml_writer import write_yaml
-from oldmaid_core.report import standings, verdict
-from oldmaid_core.report.html import habits, layout, luck, maid_rates, viewer
+from oldmaid_core.report import standings
+from oldmaid_core.report.html import layout, luck, maid_rates, viewer
 from oldmaid_core.report.html.privacy import for_author, for_everybody
 from oldmaid_core.report.replay import places_line
 from oldmaid_core.report.story import ordinal
@@ -14,7 +14,7 @@ from oldmaid_core.tournament.replay import Replay
 from oldmaid_core.tournament.results import TournamentResult
 
 _FOR_TEMPLATES = (
-    habits.habits,
+    luck.habits,
     layout.bots_by_variants,
     layout.drawn_interval,
     layout.half_of,
@@ -29,11 +29,11 @@ _FOR_TEMPLATES = (
     standings.maid_rate_text,
     standings.matches_won_text,
     standings.size_text,
-    verdict.advice,
-    verdict.headline,
-    verdict.rank_text,
-    verdict.unfinished_note,
-    verdict.verdict,
+    standings.advice,
+    standings.headline,
+    standings.rank_text,
+    standings.unfinished_note,
+    standings.verdict,
     viewer.fault_line,
     viewer.replay_viewer,
     viewer.sample_viewer,

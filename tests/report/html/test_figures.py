@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.report.html.habits import habits
 from oldmaid_core.report.html.layout import Axis, drawn_interval, half_of, standings_axis, tiers
-from oldmaid_core.report.html.luck import expected_range, skill
+from oldmaid_core.report.html.luck import expected_range, habits, skill
 from oldmaid_core.report.html.maid_rates import learning, meetings, positions
 from tests.report.samples import SHORT_PACK, made_up, played, row
 
