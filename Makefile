@@ -7,8 +7,8 @@ BIN := $(DEV)/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 SOURCES := pyproject.toml setup.py $(shell find oldmaid_core plugins configs tournaments -type f ! -name '*.pyc')
 
-.PHONY: run test test-slow test-windows lint bench bytecode clean
-.PRECIOUS: %/bin/python
+.PHONY: run test test-slow test-windows lint bench bytecode clean always
+.PRECIOUS: %/.made-at
 
 run: $(VENV)/.has-oldmaid
 	@$(VENV)/bin/oldmaid run
@@ -23,7 +23,7 @@ test-slow: $(DEV)/.has-test bytecode
 WINDOWS_TESTS := tests/running/test_anywhere.py tests/running/test_systems.py \
 	tests/test_behaviour.py::test_the_seeds_of_a_users_bot_never_change \
 	tests/test_behaviour.py::test_the_balanced_seating_never_changes
-test-windows: | $(BIN)/python
+test-windows: $(DEV)/.made-at
 	PYTHON=$(BIN)/python bash .ci/windows-python -m pytest -p no:cacheprovider $(or $(ARGS),$(WINDOWS_TESTS))
 
 lint: $(DEV)/.has-test $(DEV)/.has-lint
@@ -37,25 +37,27 @@ bench: $(VENV)/.has-bench $(VENV)/.has-oldmaid
 	$(VENV)/bin/python -m benchmarks $(ARGS)
 
 # As an ordinary install has it, even under PYTHONDONTWRITEBYTECODE: each worker imports it anew.
-bytecode: | $(BIN)/python
+bytecode: $(DEV)/.made-at
 	@$(BIN)/python -m compileall -q oldmaid_core plugins
 
 clean:
 	rm -rf $(VENV) $(DEV) build dist *.egg-info
 
-%/bin/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oldmaid needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv $*
+# A virtual environment holds its own path, so one that has been moved is made anew.
+%/.made-at: always
+	@test "$$(cat $@ 2>/dev/null)" = "$(abspath $*)" || { \
+		$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oldmaid needs Python 3.11 or later: try make PYTHON=python3.11")' && \
+		$(PYTHON) -m venv $$(test -f $@ && echo --clear) $* && echo "$(abspath $*)" >$@; }
 
-$(VENV)/.has-oldmaid: $(SOURCES) | $(VENV)/bin/python
+$(VENV)/.has-oldmaid: $(SOURCES) $(VENV)/.made-at
 	$(VENV)/bin/python $(INSTALL) .
 	@touch $@
 
-$(VENV)/.has-bench: pyproject.toml | $(VENV)/bin/python
+$(VENV)/.has-bench: pyproject.toml $(VENV)/.made-at
 	$(VENV)/bin/python $(INSTALL) '.[bench]'
 	@touch $@ $(VENV)/.has-oldmaid
 
 # One extra of pyproject.toml.
-$(DEV)/.has-%: pyproject.toml | $(BIN)/python
+$(DEV)/.has-%: pyproject.toml $(DEV)/.made-at
 	$(BIN)/python $(INSTALL) --editable '.[$*]'
 	@touch $@

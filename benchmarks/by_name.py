@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.measure import Target, medians, print_targets
 from oldmaid_core import Strategy, load_variant, play_match
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.matches import AnyBot
+from oldmaid_core.running.in_process import AnyBot
 from oldmaid_plugins.strategies.habits import Hider, Keeper
 
 MATCHES = 300

@@ -16,6 +16,7 @@ from typing import Any
 from tabulate import tabulate
 
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.duel import (
     Evidence,
     StoppingRule,
@@ -26,7 +27,6 @@ from oldmaid_core.tournament.duel import (
 )
 from oldmaid_core.tournament.plan import make_plan
 from oldmaid_core.tournament.runner import Runner
-from oldmaid_core.tournament.settings import read_settings
 
 MARGIN = 0.02
 MAX_ROUNDS = 1_000_000

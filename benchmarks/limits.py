@@ -23,7 +23,7 @@ import sys, time, warnings
 from oldmaid_core import ConfigError, load_variant
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.tournament_file import file_kind, read_tournament
+from oldmaid_core.tournament.arguments import file_kind, read_tournament
 
 warnings.simplefilter("ignore")
 file = Reference(sys.argv[1])

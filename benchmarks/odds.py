@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.measure import Target, print_targets
 from oldmaid_core import seat_odds
-from oldmaid_core.odds.figures import OddsResult
+from oldmaid_core.odds.results import OddsResult
 
 _FEW_ROUNDS, _MANY_ROUNDS = 200_000, 2_000_000
 

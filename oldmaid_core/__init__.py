@@ -23,6 +23,7 @@ from oldmaid_core.game.events import (
 from oldmaid_core.game.hookspecs import (
     Deal,
     DealerChoice,
+    Hands,
     Outcome,
     Pairing,
     Pickup,
@@ -32,13 +33,13 @@ from oldmaid_core.game.hookspecs import (
     Table,
     hookimpl,
 )
-from oldmaid_core.game.rule import Rule
+from oldmaid_core.game.rule import Rule, Tweak
 from oldmaid_core.game.strategy import Strategy, View
 
 _ON_FIRST_USE = {
-    "Game": "oldmaid_core.matches",
+    "Game": "oldmaid_core.stepping",
     "load_variant": "oldmaid_core.loading.variants.file",
-    "play_match": "oldmaid_core.matches",
+    "play_match": "oldmaid_core.running.in_process",
     "run_duel": "oldmaid_core.api",
     "run_tournament": "oldmaid_core.api",
     "seat_odds": "oldmaid_core.odds.api",
@@ -47,8 +48,9 @@ _ON_FIRST_USE = {
 if TYPE_CHECKING:
     from oldmaid_core.api import run_duel, run_tournament
     from oldmaid_core.loading.variants.file import load_variant
-    from oldmaid_core.matches import Game, play_match
     from oldmaid_core.odds.api import seat_odds
+    from oldmaid_core.running.in_process import play_match
+    from oldmaid_core.stepping import Game
 else:
 
     def __getattr__(name: str) -> object:
@@ -67,6 +69,7 @@ __all__ = [
     "Drew",
     "Event",
     "Game",
+    "Hands",
     "IllegalAnswer",
     "OldMaidError",
     "Outcome",
@@ -84,6 +87,7 @@ __all__ = [
     "Swapped",
     "Table",
     "TookFromPile",
+    "Tweak",
     "View",
     "WentOut",
     "hookimpl",

@@ -8,23 +8,28 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from oldmaid_core.game.cards import Card
-from oldmaid_core.game.chance import stream
+from oldmaid_core.game.cards import Card, card_in
 from oldmaid_core.game.errors import ConfigError, quoted, warn
+from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.rule import Rule
-from oldmaid_core.game.strategy import Strategy, View, seated
+from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.kit.bots import check_class, tables_for
 from oldmaid_core.kit.check import check_all
 from oldmaid_core.kit.rules import check_rule
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.strategies import load_bots, load_strategy
-from oldmaid_core.loading.references import BotClass, Name, Reference
+from oldmaid_core.loading.code.fixed_path import fixed_path
+from oldmaid_core.loading.code.global_random import GlobalRandom
+from oldmaid_core.loading.references import BotClass, Name, as_list
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.variants.file import BASE, read_variant
+from oldmaid_core.loading.variants.file import BASE
 from oldmaid_core.report.check import Check, exit_status, format_checks
+from oldmaid_core.running.in_process import bots_named, variant_named
+from oldmaid_core.running.seat import Seat
+from oldmaid_core.running.watch import new_watch
+from oldmaid_core.stepping import Game, stacked_game
 
-__all__ = ["check", "make_bot", "make_view"]
+__all__ = ["check", "make_bot", "make_game", "make_view"]
 
 Cards = str | Iterable[Card | str]
 """`"QS 7H"`, or a list of cards or of their names."""
@@ -44,8 +49,7 @@ def check(
     __tracebackhide__ = True
     if not things:
         raise ConfigError("check needs something to check.")
-    listed = [variants] if isinstance(variants, str | os.PathLike) else variants
-    names = [os.fspath(variant) for variant in listed]
+    names = as_list(variants)
     texts = [os.fspath(thing) for thing in things if isinstance(thing, str | os.PathLike)]
     objects = [thing for thing in things if not isinstance(thing, str | os.PathLike)]
     registry = Registry()
@@ -81,17 +85,27 @@ def make_bot(
     rounds: int = 5,
 ) -> Any:
     """An instance with its `seat`, `rng` and `rules`. Give options in a reference or a partial."""
-    registry = Registry()
-    if not isinstance(variant, Variant):
-        variant = read_variant(Reference(os.fspath(variant)), registry)
+    variant = variant_named(variant)
     variant.check_players(players)
     _check_seat(seat, players)
-    if isinstance(bot, str | os.PathLike):
-        first, *others = load_bots([os.fspath(bot)], registry)
-        if others:
-            raise ConfigError(f"{bot} is several bots. Name one, as in file.py:Class.")
-        bot = load_strategy(first, registry)
-    return seated(bot, seat, stream(seed, "bot", seat), variant.public_rules(players, rounds))
+    first, *others = bots_named([bot], variant)
+    if others:
+        raise ConfigError(f"{bot} is several bots. Name one, as in file.py:Class.")
+    place = Seat.at(seat, variant.public_rules(players, rounds), Seeds(seed, seed))
+    with fixed_path(), GlobalRandom() as chance:
+        return place.take(first, None, chance, new_watch())
+
+
+def make_game(hands: Sequence[Cards], variant: Name | Variant = BASE, seed: int = 0) -> Game:
+    """A game of one round, in which seat 0 deals exactly these hands, such as `["QS 7H", "7C"]`.
+
+    They are by seat. Cards of the deck that are left out count as gone.
+    """
+    if isinstance(hands, str) or not all(isinstance(hand, Iterable) for hand in hands):
+        raise ConfigError(f'hands is a list such as ["QS 7H", "7C"], not {quoted(hands)}.')
+    variant = variant_named(variant)
+    deck = variant.at(len(hands)).pack.deck
+    return stacked_game(variant, [_cards(hand, deck) for hand in hands], seed)
 
 
 def make_view(
@@ -143,9 +157,9 @@ def make_view(
     )
 
 
-def _cards(cards: Cards) -> tuple[Card, ...]:
+def _cards(cards: Cards, deck: Sequence[Card] | None = None) -> tuple[Card, ...]:
     items = cards.replace(",", " ").split() if isinstance(cards, str) else cards
-    return tuple(Card.parse(item) if isinstance(item, str) else item for item in items)
+    return tuple(item if isinstance(item, Card) else card_in(str(item), deck) for item in items)
 
 
 def _check_seat(seat: int, players: int) -> None:

@@ -9,11 +9,9 @@ from oldmaid_core.cli import console
 from oldmaid_core.cli.options import (
     complete,
     format_option,
-    isolate_option,
-    memory_option,
-    timeout_option,
-    variant_option,
+    setting_options,
 )
+from oldmaid_core.loading.settings import Limits
 
 
 @click.command("check")
@@ -24,10 +22,10 @@ from oldmaid_core.cli.options import (
     metavar="FILE...",
     shell_complete=complete("strategy", "variant", "tournament"),
 )
-@variant_option("Try bots at this variant. Repeatable.  [default: all that are installed]")
-@timeout_option
-@memory_option
-@isolate_option
+@setting_options(
+    *Limits._fields,
+    variants="Try bots at this variant. Repeatable.  [default: all that are installed]",
+)
 @format_option()
 def command(
     targets: tuple[str, ...], variants: tuple[str, ...], format_: str, **limits: Any

@@ -6,25 +6,20 @@ import click
 
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import (
-    against_option,
     complete,
     format_option,
-    isolate_option,
-    memory_option,
-    plugin_option,
-    rounds_option,
-    seed_option,
-    set_option,
-    timeout_option,
-    variant_option,
-    workers_option,
+    setting_options,
 )
+from oldmaid_core.loading.settings import OPTIONS
 
 
 @click.command("duel")
 @click.argument("bots", nargs=2, metavar="A B", shell_complete=complete("strategy"))
-@variant_option("A name or a YAML file.  [default: classic]")
-@against_option
+@setting_options(
+    *OPTIONS.keys() - {"bots", "repetitions", "schedule", "cluster"},
+    variants="A name or a YAML file.  [default: classic]",
+    table_size="Seats at a table.  [default: as few as can play]",
+)
 @click.option(
     "--margin",
     default="0.02",
@@ -35,15 +30,6 @@ from oldmaid_core.cli.options import (
 @click.option(
     "--max-rounds", default="1000000", show_default=True, metavar="N", help="When to give up."
 )
-@plugin_option
-@set_option
-@click.option("--table-size", metavar="N", help="Seats at a table.  [default: as few as can play]")
-@rounds_option
-@seed_option
-@timeout_option
-@memory_option
-@isolate_option
-@workers_option
 @format_option()
 def command(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     """Play two bots until it is known which is better, or that they are even.
@@ -53,8 +39,8 @@ def command(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.reading.values import read_options
     from oldmaid_core.report.duel import format_duel
+    from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.duel import StoppingRule, play_duel
-    from oldmaid_core.tournament.settings import read_settings
 
     registry = Registry()
     stop = read_options(StoppingRule, margin=margin, max_rounds=max_rounds)

@@ -20,8 +20,7 @@ from oldmaid_core.cli import console, options
     metavar="N",
     help="A number, or a range such as 2-6.  [default: the variant's range, up to 6]",
 )
-@options.set_option
-@options.plugin_option
+@options.setting_options("plugins", "settings", "seed")
 @click.option(
     "--method",
     type=click.Choice(("auto", "exact", "fast", "engine"), case_sensitive=False),
@@ -34,7 +33,6 @@ from oldmaid_core.cli import console, options
     metavar="N",
     help="How many rounds to sample.  [default: 250,000 for fast, or 40,000]",
 )
-@options.seed_option
 @click.option(
     "--fairest",
     is_flag=True,

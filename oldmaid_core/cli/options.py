@@ -8,9 +8,11 @@ import click
 
 from oldmaid_core.cli import console
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.loading.settings import LISTS, OPTIONS, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_NAMED_BY = {"variants": "variant", "bots": "strategy", "against": "strategy"}
 TABLE_FORMATS = ("table", "json", "csv", "markdown")
 
 if TYPE_CHECKING:
@@ -46,94 +48,41 @@ def complete(*kinds: str) -> Callable[[click.Context, click.Parameter, str], lis
     return suggest
 
 
-def variant_option(help_: str) -> Callable[[F], F]:
-    """`--variant`, which arrives as `variants`."""
-    return click.option(
-        "--variant",
-        "variants",
-        multiple=True,
-        metavar="VARIANT",
-        shell_complete=complete("variant"),
-        help=help_,
-    )
+def setting_options(*keys: str, **helps: str) -> Callable[[F], F]:
+    """The options of some of a run's `Settings`. Those in `helps` are explained in other words."""
+
+    def add(command: F) -> F:
+        for key in reversed([key for key in OPTIONS if key in (*keys, *helps)]):
+            (flag, metavar, help_, *_), default = OPTIONS[key], getattr(Settings, key)
+            if key in LISTS:
+                help_ += " Repeatable."
+            elif default is False:
+                flag += flag.replace("--", "/--no-")
+            elif default is not None:
+                help_ += f"  [default: {default}]"
+            command = click.option(
+                flag,
+                key,
+                default=() if key in LISTS else None,
+                multiple=key in LISTS,
+                metavar=metavar,
+                help=helps.get(key, help_),
+                shell_complete=complete(_NAMED_BY[key]) if key in _NAMED_BY else None,
+            )(command)
+        return command
+
+    return add
 
 
-plugin_option = click.option(
-    "--plugin",
-    "plugins",
-    multiple=True,
-    metavar="FILE",
-    help="Load a Python file, so that its rules and bots can be named. Repeatable.",
-)
-set_option = click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="Change a variant's setting, as in deal.first=0. Repeatable.",
-)
-seed_option = click.option("--seed", metavar="N", help="The seed of every random choice.")
-workers_option = click.option(
-    "--workers", metavar="N", help="How many processes play matches at once.  [default: all cores]"
-)
-
-
-against_option = click.option(
-    "--against",
-    multiple=True,
-    metavar="BOT",
-    shell_complete=complete("strategy"),
-    help="A fixed opponent, which every entrant meets in place of the others. Repeatable.",
-)
 html_option = click.option(
     "--html",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a self-contained page.",
 )
-rounds_option = click.option("--rounds", metavar="N", help="Rounds in a match.  [default: 50]")
-timeout_option = click.option(
-    "--timeout", metavar="SECONDS", help="For one decision.  [default: 2]"
-)
-memory_option = click.option("--memory", metavar="MB", help="For one worker.  [default: 1024]")
 
-isolate_option = click.option(
-    "--isolate/--no-isolate",
-    default=None,
-    help="Give each bot from a file a process of its own, which holds no hidden card.",
-)
 
-_OPTIONS = (
-    click.argument(
-        "targets",
-        nargs=-1,
-        metavar="[TOURNAMENT]",
-        shell_complete=complete("tournament", "variant"),
-    ),
-    variant_option("A name or a YAML file. Repeatable."),
-    click.option(
-        "--bot",
-        "bots",
-        multiple=True,
-        metavar="BOT",
-        shell_complete=complete("strategy"),
-        help="A name, file, file.py:Class, glob, folder or zip, then any :option=value; or "
-        "program:COMMAND. Repeatable.",
-    ),
-    against_option,
-    plugin_option,
-    set_option,
-    click.option("--table-size", metavar="N", help="Seats at a table.  [default: up to 4]"),
-    rounds_option,
-    click.option(
-        "--repetitions", metavar="N", help="More of them narrow the intervals.  [default: 30]"
-    ),
-    seed_option,
-    timeout_option,
-    memory_option,
-    click.option(
-        "--schedule", metavar="[balanced|ring]", help="Who sits next to whom.  [default: balanced]"
-    ),
-    isolate_option,
+targets_argument = click.argument(
+    "targets", nargs=-1, metavar="[TOURNAMENT]", shell_complete=complete("tournament", "variant")
 )
 
 
@@ -150,13 +99,6 @@ class TournamentCommand(click.Command):
                     f"Put {flag} or --bot before each file, or put a glob in quotes."
                 )
         return super().parse_args(ctx, args)
-
-
-def tournament_options(command: F) -> F:
-    """Add the arguments that `read_settings` takes."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def publish(result: "TournamentResult", format_: str, html: Path | None) -> None:

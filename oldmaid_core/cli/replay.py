@@ -11,10 +11,11 @@ from oldmaid_core.cli.options import (
     TournamentCommand,
     format_option,
     html_option,
-    tournament_options,
-    workers_option,
+    setting_options,
+    targets_argument,
 )
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.loading.settings import OPTIONS
 from oldmaid_core.report.saving import check_page
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 
 @click.command("replay", cls=TournamentCommand)
-@tournament_options
+@targets_argument
+@setting_options(*OPTIONS.keys() - {"cluster"})
 @click.option("--match", metavar="N", help="Which match.  [default: a failed trial, or else 1]")
 @click.option("--trial", metavar="BOT", help="That bot's trial match.")
 @click.option("--round", metavar="N", help="Only this round.")
@@ -39,7 +41,6 @@ if TYPE_CHECKING:
 @click.option("--deal", metavar="R.T", help="With --seat: the seeds of repetition R, table T.")
 @click.option("--code", metavar="DIGEST", help="Warn if the bots or the variant have changed.")
 @click.option("--pdb", is_flag=True, help="Open the debugger at a bot's exception.")
-@workers_option
 @html_option
 @format_option("text", "json")
 def command(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
@@ -69,10 +70,10 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
     """The match that the options choose, and the folder in which it was played."""
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.reading.values import read_options
+    from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.plan import make_plan
     from oldmaid_core.tournament.replay import Selection, StoredRun, replay_match
     from oldmaid_core.tournament.results_file import is_results_file
-    from oldmaid_core.tournament.settings import read_settings
 
     registry = Registry()
     chosen = read_options(Selection, **{key: typed.pop(key) for key in Selection.model_fields})
@@ -87,8 +88,5 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
             "and the options that choose a match."
         )
     stored = StoredRun.read(Path(path), next(iter(variants), None), registry)
-    parsed = command.make_context("replay", list(stored.arguments)).params
     with chdir(folder := stored.folder):
-        settings = read_settings(registry, **{key: parsed[key] for key in typed})
-        plan = make_plan(stored.with_stored_options(settings), registry)
-        return replay_match(plan, chosen, stored), folder
+        return replay_match(make_plan(stored.settings(), registry), chosen, stored), folder

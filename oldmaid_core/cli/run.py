@@ -11,18 +11,16 @@ from oldmaid_core.cli.options import (
     format_option,
     html_option,
     publish,
-    tournament_options,
-    workers_option,
+    setting_options,
+    targets_argument,
 )
+from oldmaid_core.loading.settings import OPTIONS
 from oldmaid_core.report.saving import check_page
 
 
 @click.command("run", cls=TournamentCommand)
-@tournament_options
-@workers_option
-@click.option(
-    "--cluster", metavar="ADDRESS", help="Play on a Dask cluster, or start a `local` one."
-)
+@targets_argument
+@setting_options(*OPTIONS)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -46,9 +44,9 @@ def command(
     bot files may stand in its place. Options override the file.
     """
     from oldmaid_core.loading.registry import Registry
+    from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.plan import make_plan
     from oldmaid_core.tournament.runner import run_plan
-    from oldmaid_core.tournament.settings import read_settings
 
     check_page(html, out)
     registry = Registry()

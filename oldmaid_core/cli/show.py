@@ -5,15 +5,14 @@ from pathlib import Path
 import click
 
 from oldmaid_core.cli import console
-from oldmaid_core.cli.options import complete, format_option, html_option, plugin_option, set_option
+from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.report.saving import check_page
 
 
 @click.command("show")
 @click.argument("name", shell_complete=complete("variant", "strategy", "tournament"))
-@plugin_option
-@set_option
+@setting_options("plugins", "settings")
 @html_option
 @format_option("text", "yaml", "markdown")
 def command(

@@ -14,7 +14,8 @@ def read_index(answer: object, fan_size: int) -> int:
     """A place in the fan."""
     index = answer if type(answer) is int else whole_number(answer)
     if index is None or not 0 <= index < fan_size:
-        raise IllegalAnswer(f"answered {quoted(answer)}, not an index from 0 to {fan_size - 1}")
+        shown = quoted(answer if index is None else index)
+        raise IllegalAnswer(f"answered {shown}, not an index from 0 to {fan_size - 1}")
     return index
 
 
@@ -22,7 +23,8 @@ def read_target(answer: object, targets: tuple[int, ...]) -> int:
     """One of the seats that may be drawn from."""
     seat = whole_number(answer)
     if seat is None or seat not in targets:
-        raise IllegalAnswer(f"answered {quoted(answer)}, not a seat in {list(targets)}")
+        shown = quoted(answer if seat is None else seat)
+        raise IllegalAnswer(f"answered {shown}, not a seat in {list(targets)}")
     return seat
 
 
@@ -33,6 +35,13 @@ def read_call(answer: object) -> bool:
         if operator.contains((False, True), answer):
             return bool(answer)
     raise IllegalAnswer(f"answered {quoted(answer)}, not True or False")
+
+
+def plain(answer: Any) -> Any:
+    """A NumPy scalar or array as Python's own values. Anything else is left as it is."""
+    with suppress(Exception):  # `tolist` may be the plugin's own code
+        return answer.tolist()
+    return answer
 
 
 def whole_number(answer: Any) -> int | None:

@@ -111,7 +111,7 @@ class Card:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
-        return _option_schema(_card_option)
+        return _option_schema(card_in)
 
 
 class Rank(str):
@@ -193,7 +193,8 @@ def _picture(text: str, deck: Sequence[Card] | None) -> Card | None:
     return next(iter(exact + alike), None)
 
 
-def _card_option(text: str, deck: Sequence[Card] | None) -> Card:
+def card_in(text: str, deck: Sequence[Card] | None) -> Card:
+    """The card of this deck, which may be a picture, that some text names."""
     if picture := _picture(text, deck):
         return picture
     if deck and not any(card.suit for card in deck):

@@ -88,6 +88,11 @@ def own_traceback(error: BaseException) -> str:
     return "".join(_repeatable(part) for part in report.format()).rstrip()
 
 
+def raised(error: BaseException) -> str:
+    """The end of a sentence about a plugin's code: what it raised, and where."""
+    return f"raised {summarise(error)}\n{own_traceback(error)}"
+
+
 def is_our_file(filename: str) -> bool:
     """Whether a frame in this file is machinery, which tells a plugin's author nothing."""
     return filename.startswith("<frozen ") or any(map(Path(filename).is_relative_to, _OUR_FOLDERS))

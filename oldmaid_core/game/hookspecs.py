@@ -50,6 +50,14 @@ class DealerChoice(NamedTuple):
     turned: Sequence[tuple[int, Card]] = ()
 
 
+class Hands(list[list[Card]]):
+    """A list of hands, by position, that also says which position would be dealt to next."""
+
+    def __init__(self, hands: Iterable[list[Card]], first: int) -> None:
+        super().__init__(hands)
+        self.first = first
+
+
 class Deal(NamedTuple):
     """A hand for each position, and a pile, top first, that they take in turn from `first`."""
 
@@ -149,7 +157,7 @@ class StageHooks:
     ) -> Sequence[list[Card]] | Deal:
         """Share out all the shuffled cards: a hand for each position, or a `Deal` with a pile.
 
-        A list of hands may have a `first` too: the position after the last one dealt to.
+        `Hands` and `Deal` give `Table.next_in_turn`. A plain list leaves it unknown.
         """
 
     @hookspec(firstresult=True)

@@ -8,8 +8,8 @@ from oldmaid_core.game.cards import JOKER, RANK_NAMES, Card
 from oldmaid_core.game.hookspecs import Removal
 from oldmaid_core.game.stage import StageError
 
-Keys = Mapping[Card, Hashable | None]
-Mates = Mapping[Hashable, Hashable]
+Keys = Mapping[Card, int | None]
+Mates = Mapping[int, int]
 
 
 class _Kind(NamedTuple):
@@ -99,7 +99,7 @@ def _groups(deck: Sequence[Card], among: Counter[Card], keys: Keys, mates: Mates
     def kind(cards: list[Card]) -> _Kind:
         return _Kind(cards, sum(among[card] for card in set(cards)))
 
-    by_key: dict[Hashable, list[Card]] = defaultdict(list)
+    by_key: dict[int | None, list[Card]] = defaultdict(list)
     for card in deck:
         by_key[keys[card]].append(card)
     groups = []

@@ -9,8 +9,10 @@ from mypy_extensions import mypyc_attr
 
 from oldmaid_core.game.chance import derive_seed, stream
 from oldmaid_core.game.events import Event, RoundStarted
-from oldmaid_core.game.hookspecs import Points, Scores
+from oldmaid_core.game.hookspecs import DealerChoice, Points, Scores
+from oldmaid_core.game.pack import Cards
 from oldmaid_core.game.round import Round, Streams
+from oldmaid_core.game.turns import places
 from oldmaid_core.game.variant import Variant
 
 
@@ -31,22 +33,26 @@ class Match:
     """Call `next_round` and answer that round's questions, until it returns None.
 
     If `events` is true, all that happens is added to `self.events`, which the caller may empty.
+    Given `hands`, by seat, the match is one round in which seat 0 deals just those.
     """
 
     def __init__(
-        self, variant: Variant, players: int, rounds: int, seeds: Seeds, *, events: bool = True
+        self,
+        variant: Variant,
+        players: int,
+        rounds: int,
+        seeds: Seeds,
+        *,
+        events: bool = True,
+        hands: Sequence[Cards] = (),
     ) -> None:
         variant.check_players(players)
         self.variant = variant.at(players)
         self.agreed_rounds = rounds
         self.events: list[Event] = []
         self._keeps_events = events
-        self._streams = Streams(
-            dealer=stream(seeds.cards, "dealer"),
-            deal=stream(seeds.cards, "deal"),
-            table=stream(seeds.play, "table"),
-            scoring=stream(seeds.cards, "scoring"),
-        )
+        self._hands = hands
+        self._streams = _streams(seeds)
         self.round: Round | None = None
         self.rounds_played = 0
         self.draws = 0
@@ -62,7 +68,9 @@ class Match:
     def places(self) -> tuple[float, ...]:
         """By seat: those who were left out later place ahead, and then those with fewer points."""
         rounds = enumerate(self.rounds_by_seat)
-        return places(self.points, [played + (seat in self._playing) for seat, played in rounds])
+        return match_places(
+            self.points, [played + (seat in self._playing) for seat, played in rounds]
+        )
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -74,8 +82,15 @@ class Match:
         previous = self.round
         if previous is not None:
             self._add(previous)
-        self.round = self._deal(previous) if len(self._playing) > 1 else None
+        is_over = len(self._playing) < 2 or (previous is not None and len(self._hands) > 0)
+        self.round = None if is_over else self._deal(previous)
         return self.round
+
+    def reseed(self, seeds: Seeds) -> None:
+        """Leave the cards as they lie, and take all further luck from these seeds."""
+        self._streams = _streams(seeds)
+        if self.round is not None:
+            self.round.reseed(self._streams)
 
     def _add(self, round_: Round) -> None:
         result = round_.result
@@ -86,8 +101,7 @@ class Match:
         self.stake += fsum(map(abs, result.points))
         for seat in self._playing:
             self.rounds_by_seat[seat] += 1
-        if self.variant.ranks_by_place or self.rounds_played >= self.agreed_rounds:
-            self._playing = self.variant.turns(len(self._playing)).referee.match(self._scores())
+        self._playing = self.variant.turns(len(self._playing)).referee.match(self._scores())
 
     def _scores(self) -> Scores:
         playing = tuple([seat in self._playing for seat in range(len(self.points))])
@@ -97,7 +111,9 @@ class Match:
     def _deal(self, previous: Round | None) -> Round:
         number = self.rounds_played + 1
         referee = self.variant.turns(len(self._playing)).referee
-        if previous is None or len(previous.seats) != len(self._playing):
+        if self._hands:
+            seats, choice = self._seats_from(0), DealerChoice(0)
+        elif previous is None or len(previous.seats) != len(self._playing):
             seats, choice = self._seats_from(0), referee.dealer(None, self._streams.dealer)
         else:
             seats = previous.seats
@@ -108,15 +124,25 @@ class Match:
             self.events.append(RoundStarted(round=number, dealer=dealer, turned=turned))
         seats = seats[choice.position :] + seats[: choice.position]
         events = self.events if self._keeps_events else None
-        return Round(self.variant, number, seats, self.points, self._streams, events)
+        hands = [self._hands[seat] for seat in seats] if self._hands else None
+        return Round(self.variant, number, seats, self.points, self._streams, events, hands)
 
     def _seats_from(self, first: int) -> list[int]:
         seats = self.variant.seats_from(first, len(self.points))
         return [seat for seat in seats if seat in self._playing]
 
 
-def places(points: Sequence[float], lasted: Sequence[int] = ()) -> tuple[float, ...]:
-    """Each seat's place, from 1: by how long it lasted, and then by points. Ties share the mean."""
+def _streams(seeds: Seeds) -> Streams:
+    return Streams(
+        dealer=stream(seeds.cards, "dealer"),
+        deal=stream(seeds.cards, "deal"),
+        table=stream(seeds.play, "table"),
+        scoring=stream(seeds.cards, "scoring"),
+    )
+
+
+def match_places(points: Sequence[float], lasted: Sequence[int] = ()) -> tuple[float, ...]:
+    """Each seat's place: by how long it lasted, and then by points."""
 
     def is_ahead(seat: int, other: int) -> bool:
         if lasted and lasted[seat] != lasted[other]:
@@ -124,8 +150,7 @@ def places(points: Sequence[float], lasted: Sequence[int] = ()) -> tuple[float, 
         return points[seat] < points[other] and not _are_level(points[seat], points[other])
 
     seats = range(len(points))
-    leads = [sum([is_ahead(a, b) - is_ahead(b, a) for b in seats]) for a in seats]
-    return tuple([(len(points) + 1 - lead) / 2 for lead in leads])
+    return places([sum([is_ahead(other, seat) for other in seats]) for seat in seats])
 
 
 def winners(figures: Sequence[float]) -> tuple[int, ...]:

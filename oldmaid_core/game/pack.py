@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Final
 
 from mypy_extensions import mypyc_attr
 
+from oldmaid_core.game.answers import whole_number
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below, shuffle
-from oldmaid_core.game.errors import quoted
+from oldmaid_core.game.errors import ConfigError, quoted
 from oldmaid_core.game.hookspecs import Pairing, Removal
 from oldmaid_core.game.maid import possible_maids
 from oldmaid_core.game.stage import Stage, StageError
@@ -30,15 +32,13 @@ class Pack:
         self.deck = ask_deck(deck)
         self.removal = _ask_removal(removal, self.deck)
         pairings = {card: _ask_pairing(pairing, card) for card in dict.fromkeys(self.deck)}
-        keys = {card: answer.key for card, answer in pairings.items()}
-        mates = _mates(pairings, deck, pairing)
-        self.possible_maids = possible_maids(self.deck, self.removal, keys, mates)
-        self.face_up = frozenset(card for card, answer in pairings.items() if answer.face_up)
-        numbers = {key: number for number, key in enumerate(mates)}
-        self.kind_of = {card.code: numbers.get(key, UNPAIRABLE) for card, key in keys.items()}
+        self._kinds, mates = _kinds(pairings, _ask_partners(deck), pairing)
+        self.kind_of = {card.code: self._kinds.get(card, UNPAIRABLE) for card in pairings}
         """By `Card.code`: cards with one key are of one kind. Kinds count from 0."""
-        self.mate_of = {numbers[key]: numbers[mate] for key, mate in mates.items()}
+        self.mate_of = mates
         """By kind: the kind that it pairs with, which is most often itself."""
+        self.possible_maids = self._maids(self.deck, self.removal)
+        self.face_up = frozenset(card for card, answer in pairings.items() if answer.face_up)
         self.kind_and_mate = {
             code: (kind, self.mate_of.get(kind, _NO_KIND)) for code, kind in self.kind_of.items()
         }
@@ -51,6 +51,18 @@ class Pack:
 
     def __deepcopy__(self, memo: object) -> "Pack":
         return self
+
+    def left_out_of(self, cards: Cards) -> Cards:
+        """The rest of the deck. Raises ConfigError unless these cards can make a round."""
+        for card in Counter(cards) - Counter(self.deck):
+            raise ConfigError(f"{card} is in these hands more often than it is in the deck.")
+        with suppress(StageError):
+            if self._maids(cards, Removal((), 0)) <= self.possible_maids:
+                return tuple((Counter(self.deck) - Counter(cards)).elements())
+        raise ConfigError(
+            "these hands cannot end with one maid. Every card needs a partner, except for one "
+            f"that can be the maid here, such as {max(self.possible_maids)}."
+        )
 
     def shuffled(self, rng: Random) -> tuple[list[Card], Cards]:
         """The cards for one round, and those that were taken out."""
@@ -79,6 +91,10 @@ class Pack:
                 pairs += self._pairs_of(kind, counts)
         return pairs
 
+    def _maids(self, cards: Cards, removal: Removal) -> frozenset[Card]:
+        keys = {card: self._kinds.get(card) for card in cards}
+        return possible_maids(cards, removal, keys, self.mate_of)
+
     def _pairs_of(self, kind: int, counts: dict[int, int]) -> int:
         mate = self.mate_of[kind]
         return counts[kind] // 2 if mate == kind else min(counts[kind], counts[mate])
@@ -106,35 +122,44 @@ def _cards(stage: Stage, answer: object) -> Cards:
 def _ask_removal(stage: Stage, deck: Sequence[Card]) -> Removal:
     with stage:
         answer = stage.hooks.oldmaid_removal(deck=deck)
-    stage.check_type(answer, Removal)
+    stage.checked(answer, Removal)
     among = _cards(stage, answer.among)
     if strangers := Counter(among) - Counter(deck):
         raise stage.illegal(f"named {quoted(list(strangers))} more often than the deck has them.")
-    if type(answer.count) is not int or not 0 <= answer.count <= len(among):
+    count = whole_number(answer.count)
+    if count is None or not 0 <= count <= len(among):
         raise stage.illegal(f"asked for {quoted(answer.count)} of {len(among)} cards.")
     # Sorted, since a rule may have collected them in a set.
-    return Removal(tuple(sorted(among)), answer.count)
+    return Removal(tuple(sorted(among)), count)
 
 
 def _ask_pairing(stage: Stage, card: Card) -> Pairing:
     with stage:
         answer = stage.hooks.oldmaid_pairing(card=card)
-    stage.check_type(answer, Pairing)
+    stage.checked(answer, Pairing)
     for what, value in (("key", answer.key), ("mate", answer.mate)):
         try:
             hash(value)
         except TypeError:
             raise stage.illegal(f"gave {card} the unhashable {what} {quoted(value)}.") from None
-    return Pairing(answer.key, bool(answer.face_up), answer.mate)
+    with stage:
+        return Pairing(answer.key, bool(answer.face_up), answer.mate)
 
 
-def _mates(
-    pairings: Mapping[Card, Pairing], deck: Stage, pairing: Stage
-) -> dict[Hashable, Hashable]:
-    """The key that each key pairs with. A deck whose pairs have two sides has `card_partners`."""
-    with deck:
-        partners: Mapping[Card, Card] = getattr(deck.rules[0], "card_partners", dict)()
-    mates: dict[Hashable, Hashable] = {}
+def _ask_partners(stage: Stage) -> dict[Card, Card]:
+    with stage:
+        partners = [each for rule in stage.rules for each in rule.card_partners().items()]
+    _cards(stage, [card for pair in partners for card in pair])
+    return dict(partners)
+
+
+def _kinds(
+    pairings: Mapping[Card, Pairing], partners: Mapping[Card, Card], stage: Stage
+) -> tuple[dict[Card, int], dict[int, int]]:
+    """The kind of each card that can pair, and each kind's mate. A key may be of any type."""
+    numbers: dict[Hashable, int] = {}
+    kinds: dict[Card, int] = {}
+    mates: dict[int, int] = {}
     for card, (key, _, mate) in pairings.items():
         if key is None:
             continue
@@ -145,11 +170,13 @@ def _mates(
                 mate = partner
         elif mate is None:
             mate = key
-        if mates.setdefault(key, mate) != mate or mates.setdefault(mate, key) != key:
+        kinds[card] = kind = numbers.setdefault(key, len(numbers))
+        wanted = numbers.setdefault(mate, len(numbers))
+        if mates.setdefault(kind, wanted) != wanted or mates.setdefault(wanted, kind) != kind:
             raise StageError(
                 "pairing",
                 f"{card} has the key {quoted(key)} and the mate {quoted(mate)}, "
                 "but other cards disagree. Mates must be mutual.",
-                pairing.rules[0],
+                stage.rules[0],
             )
-    return mates
+    return kinds, mates

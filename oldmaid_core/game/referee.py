@@ -1,4 +1,4 @@
-"""The calls to the hooks that are asked during play, and the checks on their answers."""
+"""The calls to the hooks that are asked during play. Answers leave here checked, and plain."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from mypy_extensions import mypyc_attr
 
-from oldmaid_core.game.answers import describe_difference, whole_number
+from oldmaid_core.game.answers import describe_difference, plain, whole_number
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import quoted
 from oldmaid_core.game.hookspecs import (
     Deal,
     DealerChoice,
+    Hands,
     Outcome,
     Pickup,
     Points,
@@ -57,10 +58,10 @@ class Referee:
         stage = self.stages["dealer"]
         with stage:
             answer = stage.hooks.oldmaid_dealer(players=self.players, previous=previous, rng=rng)
-        stage.check_type(answer, DealerChoice)
+        stage.checked(answer, DealerChoice)
         turned = []
         for turn in stage.listed(answer.turned):
-            match turn:
+            match plain(turn):
                 case (position, Card() as card):
                     turned.append((self._position(stage, position), card))
                 case _:
@@ -81,7 +82,7 @@ class Referee:
         stage = self.stages["deal"]
         with stage:
             answer = stage.hooks.oldmaid_deal(cards=list(cards), players=self.players, rng=rng)
-        first = self._position(stage, answer.first) if hasattr(answer, "first") else None
+        first = self._position(stage, answer.first) if isinstance(answer, (Hands, Deal)) else None
         shares, pile = answer[:2] if isinstance(answer, Deal) else (answer, ())
         hands = [stage.listed(hand) for hand in stage.listed(shares)]
         if len(hands) != self.players:
@@ -93,7 +94,7 @@ class Referee:
         stage = self.stages["pickup"]
         with stage:
             answer = stage.hooks.oldmaid_pickup(table=table)
-        stage.check_type(answer, Pickup)
+        stage.checked(answer, Pickup)
         drawer = self._position(stage, answer.drawer)
         if not table.playing[drawer]:
             raise stage.illegal(f"named position {drawer} as the drawer, who is out.")
@@ -114,23 +115,21 @@ class Referee:
             answer = stage.hooks.oldmaid_interlude(table=table, rng=rng)
         if answer is None:
             return None
-        stage.check_type(answer, Swap)
-        stage.check_type(answer.on_call, bool)
+        stage.checked(answer, Swap)
         to = [self._position(stage, position) for position in stage.listed(answer.to)]
         if sorted(to) != list(range(self.players)):
             raise stage.illegal(f"sent the hands to {to}, which is not each position once.")
         for position, holds in enumerate(table.holding):
             if not holds and to[position] != position:
                 raise stage.illegal(f"swapped the hand of position {position}, which is empty.")
-        return Swap(to, answer.on_call)
+        return Swap(to, stage.checked(answer.on_call, bool))
 
     def go_out(self, table: Table, position: int) -> bool:
         """Whether this empty hand is out."""
         stage = self.stages["go_out"]
         with stage:
             answer = stage.hooks.oldmaid_go_out(table=table, position=position)
-        stage.check_type(answer, bool)
-        return bool(answer)
+        return stage.checked(answer, bool)
 
     def scoring(self, outcome: Outcome, rng: Random) -> list[Points]:
         """The points of each position."""
@@ -141,9 +140,11 @@ class Referee:
         if len(points) != self.players:
             raise stage.illegal(f"gave {len(points)} scores to {self.players} players.")
         for position, value in enumerate(points):
-            if type(value) is not int and isinstance(value, Real):
-                points[position] = int(value) if isinstance(value, Integral) else float(value)
-            if type(points[position]) not in (int, float) or not abs(value) <= _MOST_POINTS:
+            number = value if type(value) is int else plain(value)
+            if type(number) is not int and isinstance(number, Real):
+                number = int(number) if isinstance(number, Integral) else float(number)
+            points[position] = number
+            if type(number) not in (int, float) or not abs(number) <= _MOST_POINTS:
                 raise stage.illegal(f"gave {quoted(value)}, which is not a number up to 1e15.")
         return points
 
@@ -160,6 +161,9 @@ class Referee:
             seats.add(seat)
         if len(seats) > 1 and scores.rounds >= scores.agreed + _MOST_EXTRA_ROUNDS:
             raise stage.illegal(f"has not ended the match after {scores.rounds:,} rounds.")
+        agreed = len(scores.playing) if scores.rounds < scores.agreed else 0
+        if len(seats) != agreed and all(rule.plays_agreed_rounds for rule in stage.rules):
+            raise stage.illegal("broke its promise that everyone plays just the agreed rounds.")
         return sorted(seats)
 
     def _position(self, stage: Stage, answer: object) -> int:

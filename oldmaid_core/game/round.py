@@ -22,10 +22,11 @@ from oldmaid_core.game.events import (
     new_drew,
 )
 from oldmaid_core.game.hand import Hand
-from oldmaid_core.game.hookspecs import LastDraw, Outcome, Points, Table
+from oldmaid_core.game.hookspecs import LastDraw, Outcome, Points, Swap, Table
 from oldmaid_core.game.pack import Cards
+from oldmaid_core.game.referee import CheckedDeal
 from oldmaid_core.game.strategy import View
-from oldmaid_core.game.turns import Flags, places
+from oldmaid_core.game.turns import Flags, round_places
 from oldmaid_core.game.variant import Variant
 
 Question = Literal["call_swap", "choose_target", "arrange", "raise_card", "pick"]
@@ -56,7 +57,8 @@ class Round:
     """While `question` is not None, `seat` sees `view` and must `answer`. Then there is a `result`.
 
     `seats` has the seat at each position, and `scores` the points so far of every seat in the
-    match. If `events` is a list, all that happens is added to it.
+    match. If `events` is a list, all that happens is added to it. Any `hands`, which are by
+    position, are dealt in place of a shuffle.
     """
 
     question: Question | None
@@ -72,6 +74,7 @@ class Round:
         scores: tuple[Points, ...],
         streams: Streams,
         events: list[Event] | None,
+        hands: list[Cards] | None = None,
     ) -> None:
         self.number = number
         self.seats = seats
@@ -96,9 +99,13 @@ class Round:
         self._fan: list[Card] = []
         self._raised: int | None = None
 
-        cards, self._removed = self._pack.shuffled(streams.deal)
+        if hands is None:
+            cards, self._removed = self._pack.shuffled(streams.deal)
+            self._deal = self._turns.referee.deal(cards, streams.deal)
+        else:
+            self._removed = self._pack.left_out_of(sum(hands, ()))
+            self._deal = CheckedDeal(hands, (), 1)  # as if the dealer had the last card
         self._pairs_left = self._pack.pairs_without(self._removed)
-        self._deal = self._turns.referee.deal(cards, streams.deal)
         self._take_up_hands()
         if self._deal.pile:
             self._take_pile()
@@ -124,6 +131,12 @@ class Round:
             self._call_swap(answer)
         else:
             raise IllegalAnswer(f"answered {quoted(answer)}, but the game is over")
+
+    def reseed(self, streams: Streams) -> None:
+        """Take all further luck from these streams, even for a swap that is already on offer."""
+        self._streams = streams
+        if self.question == "call_swap" and (swap := self._swap_on_offer()):
+            self._swap_to = swap.to
 
     def _take_up_hands(self) -> None:
         shares = self._deal.hands
@@ -159,9 +172,12 @@ class Round:
         else:
             self._begin_draw()
 
-    def _interlude(self) -> None:
+    def _swap_on_offer(self) -> Swap | None:
         table = self._table(self._turn.playing, self._turn.last)
-        swap = self._turns.referee.interlude(table, self._streams.table)
+        return self._turns.referee.interlude(table, self._streams.table)
+
+    def _interlude(self) -> None:
+        swap = self._swap_on_offer()
         if swap is None:
             self._begin_draw()
             return
@@ -310,7 +326,7 @@ class Round:
         holders = [(card, hand.position) for hand in self._hands for card in hand.cards]
         maid, loser = holders[self._pack.find_maid([card for card, _ in holders])]
         pairs = tuple([hand.pairs for hand in self._hands])
-        return Outcome(loser, maid, places(self._went_out, loser, len(pairs)), pairs)
+        return Outcome(loser, maid, round_places(self._went_out, loser, len(pairs)), pairs)
 
     def _ask(self, question: Question, hand: Hand, opponent: int | None, fan_size: int) -> None:
         self.question = question

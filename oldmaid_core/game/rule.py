@@ -2,23 +2,32 @@
 
 import inspect
 import re
-from collections.abc import Set
-from functools import partial
-from types import SimpleNamespace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import pluggy
-from pydantic import AliasChoices, BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict
 
 from oldmaid_core.game.annotations import annotations_of
+from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, suggestion
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, PluginHooks, hook_names
 
 MODIFIER = "modifier"
 """Stands where a stage would, for a rule that wraps stages."""
 
-_MARK_READER = pluggy.PluginManager(PROJECT)
-"""Holds no plugin. A manager is pluggy's public way to read what `@hookimpl` was given."""
+hook_options: Callable[[object, str], Any] = pluggy.PluginManager(PROJECT).parse_hookimpl_opts
+"""What `@hookimpl` was given on a member of a class or a module. None if pluggy finds no hook."""
+
+
+class Tweak(NamedTuple):
+    """Other values for some of a rule's options, which `odds --fairest` may try."""
+
+    options: Mapping[str, object]
+    size: int = 1
+    """How much trouble it is at a table. Of equally fair changes, the smallest wins."""
+    keep: Collection[str] = ()
+    """Settings that are not worth changing together with it, such as `deal.first`."""
 
 
 class Rule(BaseModel):
@@ -30,21 +39,25 @@ class Rule(BaseModel):
     name: ClassVar[str]
     """What a variant file calls it; the class's name in snake case if left out."""
     tabulable: ClassVar[bool] = False
-    """A promise that lets answers be remembered, and odds be solved. It is never inherited.
+    """A promise that lets answers be remembered, and odds be solved. No promise is inherited.
 
     A `deal` ignores faces and always gives the same hand sizes. After the first draw, a
     `pickup` or `go_out` reads only `players`, `playing`, `holding` and `last`.
     """
     maid_is_wanted: ClassVar[bool] = False
     """Set by a scoring rule, or a modifier of one, under which it is good to end with the maid."""
-    changes_nothing: ClassVar[bool] = False
-    """A promise that this stage changes nothing. It is never inherited.
-
-    An `interlude` never swaps, and so is not asked. A `match` has everyone play the agreed
-    rounds, and so is asked only after the last of them, and is ranked by points.
-    """
     ignores_rounds: ClassVar[bool] = False
     """Set by a match rule that takes no notice of the agreed number of rounds."""
+    plays_agreed_rounds: ClassVar[bool] = False
+    """A match rule's promise that everyone plays just those rounds, so points can rank them."""
+    never_swaps: ClassVar[bool] = False
+    """An interlude rule's promise that it always answers None, so it need not be asked."""
+    changes_nothing: ClassVar[bool] = False
+    """Another way to write whichever of those two promises suits the stage."""
+    needs_next_in_turn: ClassVar[bool] = False
+    """Set by a pickup rule that reads `table.next_in_turn`, to refuse a deal that cannot say."""
+    behaviour_version: ClassVar[int] = 1
+    """Raise it when some seed would play differently, so that no results file mixes the two."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -56,6 +69,8 @@ class Rule(BaseModel):
         cls.name = own.get("name") or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         cls.tabulable = own.get("tabulable") is True
         cls.changes_nothing = own.get("changes_nothing") is True
+        for promise in ("plays_agreed_rounds", "never_swaps"):
+            setattr(cls, promise, own.get(promise) is True or cls.changes_nothing)
         if own.get("__doc__") and "describe" not in own:
             # A parent's sentence would describe the parent's rule.
             cls.describe = Rule.describe  # type: ignore[method-assign]
@@ -71,41 +86,18 @@ class Rule(BaseModel):
         text = type(self).__doc__ or f'The rule "{self.name}" applies.'
         return " ".join(inspect.cleandoc(text).partition("\n\n")[0].split())
 
+    def card_partners(self) -> Mapping[Card, Card]:
+        """For a deck: the cards that pair only with one other card, whatever `pairing` says."""
+        return {}
+
+    def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> Iterable[Tweak]:
+        """What `odds --fairest` may change here. `spare` has pairs that the deck can do without."""
+        return ()
+
 
 def seal(rule: Rule) -> None:
     """From now on, refuse every assignment."""
     object.__setattr__(rule, "_in_use", True)
-
-
-def rule_settings(rule: Rule) -> dict[str, Any]:
-    """A rule's name, under `rule`, and its options."""
-    dump = partial(rule.model_dump, by_alias=True, round_trip=True, warnings=False)
-    options = dump(mode="json", fallback=str)
-    for key, value in dump().items():
-        if isinstance(value, Set):  # whose order differs between processes
-            options[key].sort(key=str)
-    fields = type(rule).model_fields
-    read_as = {
-        fields[name].serialization_alias or name: key
-        for key, name in reversed(option_fields(type(rule)).items())
-    }
-    return {"rule": rule.name} | {read_as.get(key, key): value for key, value in options.items()}
-
-
-def option_fields(model: type[BaseModel]) -> dict[str, str]:
-    """The name of each of a model's fields, by each key under which it may be written."""
-    fields: dict[str, str] = {}
-    for name, field in model.model_fields.items():
-        alias = field.validation_alias
-        keys = alias.choices if isinstance(alias, AliasChoices) else [alias]
-        fields |= dict.fromkeys([key for key in keys if isinstance(key, str)] or [name], name)
-    return fields
-
-
-def _hook_options(function: object) -> dict[str, Any] | None:
-    """What `@hookimpl` was given, or None if `function` does not have it."""
-    options = _MARK_READER.parse_hookimpl_opts(SimpleNamespace(function=function), "function")
-    return None if options is None else dict(options)
 
 
 class HookMethod(NamedTuple):
@@ -120,11 +112,9 @@ def hook_methods(rule: type[Rule]) -> list[HookMethod]:
     """The methods with which a rule implements stages. Raises PluginError for a mistaken one."""
     stage_of_hook = {hook: stage for stage, hook in HOOK_OF_STAGE.items()}
     own_classes = (parent for parent in reversed(rule.__mro__) if parent not in Rule.__mro__)
-    members = {name: value for parent in own_classes for name, value in vars(parent).items()}
     methods = []
-    for name, member in members.items():
-        # A look at any other member could make pydantic build the model, which is slow.
-        options = _hook_options(getattr(rule, name)) if inspect.isroutine(member) else None
+    for name in {name: None for parent in own_classes for name in vars(parent) if name[:2] != "__"}:
+        options = hook_options(rule, name)
         if options is None and not name.startswith(f"{PROJECT}_"):
             continue
         hook = (options and options["specname"]) or name

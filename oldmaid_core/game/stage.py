@@ -2,24 +2,33 @@
 
 import traceback
 from collections.abc import Callable, Sequence
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 import pluggy
 
 from oldmaid_core.game.annotations import signature
+from oldmaid_core.game.answers import plain
 from oldmaid_core.game.errors import (
     ConfigError,
     OldMaidError,
     PluginError,
     is_our_file,
-    own_traceback,
     quoted,
+    raised,
     suggestion,
-    summarise,
 )
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, StageHooks
-from oldmaid_core.game.rule import MODIFIER, Rule, hook_methods, seal, stage_of, stages_of
+from oldmaid_core.game.rule import (
+    MODIFIER,
+    Rule,
+    hook_methods,
+    hook_options,
+    seal,
+    stage_of,
+    stages_of,
+)
+
+T = TypeVar("T")
 
 
 class StageError(ConfigError):
@@ -31,6 +40,14 @@ class StageError(ConfigError):
         self.problem = problem
 
 
+class _Plugin:
+    """One method of a rule. pluggy would refuse the rule itself if a variant listed it twice."""
+
+    def __init__(self, rule: Rule, name: str) -> None:
+        self.kind = type(rule)
+        setattr(self, name, getattr(rule, name))
+
+
 class RuleManager(pluggy.PluginManager):
     """The plugin manager of one variant. It holds only the rules that the variant has chosen."""
 
@@ -38,17 +55,10 @@ class RuleManager(pluggy.PluginManager):
         super().__init__(PROJECT)
         self.add_hookspecs(StageHooks)
 
-    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+    def parse_hookimpl_opts(self, plugin: Any, name: str) -> Any:
         """The variant says which modifier wraps which, so none can ask to go first or last."""
-        options = super().parse_hookimpl_opts(plugin, name)
+        options = hook_options(plugin.kind, name) if name in vars(plugin) else None
         return options and {**options, "tryfirst": False, "trylast": False}
-
-
-class _Plugin:
-    """One method of a rule. pluggy would refuse the rule itself if a variant listed it twice."""
-
-    def __init__(self, name: str, method: Callable[..., object]) -> None:
-        setattr(self, name, method)
 
 
 class Stage:
@@ -71,18 +81,12 @@ class Stage:
         self.rules = (rule, *(each for each in modifiers if name in stages_of(type(each))))
         self.untabulable = next((each for each in self.rules if not each.tabulable), None)
         """The first rule or modifier here that makes no `tabulable` promise."""
-        self.changes_nothing = all(each.changes_nothing for each in self.rules)
         self._rule_of_code: dict[object, Rule] = {}
         for each in self.rules:
             seal(each)
             for method in hook_methods(type(each)):
                 if method.stage == name:
                     self._register(manager, each, method.name)
-        if direct := _bypass(getattr(manager.hook, self.hook)):
-            self.hooks = SimpleNamespace(**{self.hook: direct})
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Stage, (self.name, self.rules[0], self.rules[1:])
 
     def __enter__(self) -> None:
         pass
@@ -91,19 +95,22 @@ class Stage:
         if error is not None and isinstance(error, Exception | SystemExit):
             raise self._failure(error) from error
 
-    def check_type(self, answer: object, kind: type) -> None:
-        """Refuse an answer that is not an instance of `kind`."""
-        if not isinstance(answer, kind):
+    def checked(self, answer: object, kind: type[T]) -> T:
+        """An answer that should be an instance of `kind`."""
+        value = answer if type(answer) is kind else plain(answer)
+        if not isinstance(value, kind):
             raise self.illegal(f"answered {quoted(answer)}, where a {kind.__name__} is needed.")
+        return value
 
     def listed(self, answer: Any) -> tuple[Any, ...]:
         """The items of an answer that should be a list."""
-        if type(answer) is list or type(answer) is tuple:
+        if isinstance(answer, list | tuple):
             return tuple(answer)
-        if not hasattr(answer, "__iter__") or isinstance(answer, dict | str):
+        items = plain(answer)
+        if not hasattr(items, "__iter__") or isinstance(items, dict | str):
             raise self.illegal(f"gave {quoted(answer)}, where a list is needed.")
         with self:  # reading a generator runs the rule's code
-            return tuple(answer)
+            return tuple(items)
 
     def illegal(self, problem: str) -> PluginError:
         """The error for an answer that breaks the hook's contract."""
@@ -114,7 +121,7 @@ class Stage:
         self._check_arguments(rule, method)
         self._rule_of_code[getattr(method, "__code__", None)] = rule
         try:
-            manager.register(_Plugin(name, method), f"{rule.name} ({len(manager.get_plugins())})")
+            manager.register(_Plugin(rule, name), f"{rule.name} ({len(manager.get_plugins())})")
         except pluggy.PluginValidationError as error:
             raise PluginError(f"{title(rule)}: {self.hook} cannot be used. {error}") from None
 
@@ -138,19 +145,10 @@ class Stage:
         if isinstance(error, ConfigError) and not is_our_file(codes[-1].co_filename):
             return StageError(self.name, str(error), raiser)
         who = title(raiser) if raiser else self._titles()
-        return PluginError(f"{who}: {self.hook} raised {summarise(error)}\n{own_traceback(error)}")
+        return PluginError(f"{who}: {self.hook} {raised(error)}")
 
     def _titles(self) -> str:
         return " with ".join(map(title, self.rules))
-
-
-def _bypass(hook: pluggy.HookCaller) -> Callable[..., object] | None:
-    """A quicker way to call a hook that no modifier wraps, and so has one implementation."""
-    first, *others = hook.get_hookimpls()
-    if others:
-        return None
-    function, names = first.function, first.argnames
-    return lambda **arguments: function(*[arguments[name] for name in names])
 
 
 def title(rule: Rule) -> str:

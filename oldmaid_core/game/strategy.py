@@ -1,10 +1,9 @@
 """The base class of bots, and what they are shown. Nothing hidden can be reached from that."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from random import Random
-from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, SupportsIndex
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below, shuffle
@@ -72,6 +71,8 @@ class Strategy:
 
     name: ClassVar[str]
     """The name that a plugin installs it under."""
+    behaviour_version: ClassVar[int] = 1
+    """Raise it when some seed would play differently, so that no results file mixes the two."""
     seat: int
     rng: Random
     rules: PublicRules
@@ -98,17 +99,3 @@ class Strategy:
 
     def observe(self, event: Event) -> None:
         """Hear of everything that this seat could see."""
-
-
-S = TypeVar("S", bound=Strategy)
-
-
-def seated(strategy: Callable[..., S], seat: int, rng: Random, rules: PublicRules) -> S:
-    """An instance of a class or a `partial` of one, whose three attributes precede `__init__`."""
-    call = partial(strategy)
-    kind: type[S] = call.func  # type: ignore[assignment]
-    bot = kind.__new__(kind, *call.args, **call.keywords)
-    for name, value in (("seat", seat), ("rng", rng), ("rules", rules)):
-        object.__setattr__(bot, name, value)  # even on a frozen dataclass
-    kind.__init__(bot, *call.args, **call.keywords)
-    return bot

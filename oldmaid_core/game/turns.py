@@ -32,11 +32,12 @@ class Turn(NamedTuple):
     """Those whom the drawer may draw from. There are none when the round is over."""
 
 
-class Turns:
+class TurnOrder:
     """Asks `go_out` and `pickup` at one size of table."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, look_up: Callable[[], "TurnOrder"]) -> None:
         self.referee = referee
+        self._look_up = look_up
         stages = referee.stages["go_out"], referee.stages["pickup"]
         self.is_tabulable = not any(stage.untabulable for stage in stages)
         self.stall_draws = STALL_DRAWS * referee.players
@@ -44,9 +45,9 @@ class Turns:
         self._answers_checked = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Turns, (self.referee,)
+        return self._look_up, ()  # from its variant, which knows how to be pickled
 
-    def __deepcopy__(self, memo: object) -> "Turns":
+    def __deepcopy__(self, memo: object) -> "TurnOrder":
         return self
 
     def first(self, table: Table, is_over: bool) -> Turn:
@@ -139,19 +140,19 @@ class Turns:
 _NOBODY = Pickup(0, ())
 
 
-def places(went_out: Sequence[tuple[int, ...]], loser: int, players: int) -> tuple[float, ...]:
-    """Each position's place, from the groups that went out together, in order.
+def places(ranks: list[int]) -> tuple[float, ...]:
+    """Each player's place, from 1 for the lowest of these numbers. Those who tie share the mean."""
+    ordered = sorted(ranks)
+    return tuple([ordered.index(rank) + (ordered.count(rank) + 1) / 2 for rank in ranks])
 
-    A group shares the mean of its places, and so do those who are still in but for the loser.
-    """
-    by_position: dict[int, float] = {}
-    for group in went_out:
-        place = len(by_position) + (len(group) + 1) / 2
-        for position in group:
-            by_position[position] = place
-    still_in = (len(by_position) + players) / 2
-    by_position[loser] = float(players)
-    return tuple([by_position.get(position, still_in) for position in range(players)])
+
+def round_places(
+    went_out: Sequence[tuple[int, ...]], loser: int, players: int
+) -> tuple[float, ...]:
+    """By position: first the groups that went out, in order, then the rest, and then the loser."""
+    ranks = {position: rank for rank, group in enumerate(went_out) for position in group}
+    ranks[loser] = players + 1
+    return places([ranks.get(position, players) for position in range(players)])
 
 
 def _with(flags: Flags, position: int, value: bool) -> Flags:

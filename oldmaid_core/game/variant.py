@@ -1,7 +1,7 @@
 """A variant: one rule for each stage, and the few settings that are not rules."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Literal
@@ -12,10 +12,11 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.pack import Pack
 from oldmaid_core.game.referee import Referee
-from oldmaid_core.game.rule import Rule, rule_settings
+from oldmaid_core.game.rule import Rule
+from oldmaid_core.game.settings import read_only, rule_settings
 from oldmaid_core.game.stage import RuleManager, Stage, StageError
 from oldmaid_core.game.strategy import Fan, PublicRules
-from oldmaid_core.game.turns import Turns
+from oldmaid_core.game.turns import TurnOrder
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 16
@@ -47,7 +48,7 @@ class Variant:
 
     stages: Mapping[str, Stage] = field(init=False, compare=False, repr=False)
     pack: Pack = field(init=False, compare=False, repr=False)
-    _turns: dict[int, Turns] = field(init=False, compare=False, repr=False)
+    _turns: dict[int, TurnOrder] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         manager = RuleManager()
@@ -62,11 +63,6 @@ class Variant:
             object.__setattr__(self, name, value)
         self._check_opener()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        settings = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
-        settings["rules"] = dict(self.rules)
-        return partial(Variant, **settings), ()
-
     def __deepcopy__(self, memo: object) -> "Variant":
         return self
 
@@ -78,12 +74,12 @@ class Variant:
     @cached_property
     def has_interludes(self) -> bool:
         """Whether hands might be swapped."""
-        return not self.stages["interlude"].changes_nothing
+        return not all(rule.never_swaps for rule in self.stages["interlude"].rules)
 
     @cached_property
     def ranks_by_place(self) -> bool:
         """Whether seats may play unequal rounds, so that points a round cannot rank them."""
-        return not self.stages["match"].changes_nothing
+        return not all(rule.plays_agreed_rounds for rule in self.stages["match"].rules)
 
     @property
     def ignores_rounds(self) -> bool:
@@ -144,10 +140,12 @@ class Variant:
         self.check_players(players)
         return self.at(players).turns(players).referee
 
-    def turns(self, players: int) -> Turns:
+    def turns(self, players: int) -> TurnOrder:
         """The order of play among this many. It is kept, since it caches the rules' answers."""
         if players not in self._turns:
-            self._turns[players] = Turns(Referee(self.stages, players))
+            self._turns[players] = TurnOrder(
+                Referee(self.stages, players), partial(self.turns, players)
+            )
         return self._turns[players]
 
     def seats_from(self, dealer: int, players: int) -> list[int]:
@@ -171,32 +169,12 @@ class Variant:
 
     def _check_opener(self) -> None:
         """Refuse a pickup rule that starts from the last card dealt, if the deal cannot say."""
-        if getattr(self.rules["pickup"], "needs_next_in_turn", False):
+        if any(rule.needs_next_in_turn for rule in self.stages["pickup"].rules):
             rng = stream("trial deal")
             deal = self.turns(self.min_players).referee.deal(self.pack.shuffled(rng)[0], rng)
             if deal.next_in_turn is None:
                 raise StageError(
                     "pickup",
                     "`next_in_turn` needs to know who was dealt the last card, and this deal does "
-                    "not say. Choose another opener, or have the deal answer a `Deal`.",
+                    "not say. Choose another opener, or have the deal answer `Hands`.",
                 )
-
-
-def read_only(data: Any) -> Any:
-    """A copy of plain data with tuples for its lists, and mappings that refuse changes."""
-    if isinstance(data, dict):
-        return _ReadOnly({key: read_only(value) for key, value in data.items()})
-    return tuple(map(read_only, data)) if isinstance(data, list) else data
-
-
-class _ReadOnly(dict[str, Any]):
-    """Unlike a `MappingProxyType`, this can be pickled, copied and written as JSON."""
-
-    def _refuse(self, *arguments: object, **options: object) -> Any:
-        raise TypeError("the settings are read-only")
-
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _ReadOnly, (dict(self),)

@@ -18,20 +18,20 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import misspelt_methods
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.loading.variants.file import BASE, read_variant
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.text import plural
-from oldmaid_core.running.jobs import Done, Fault, FaultError, MatchJob, Score, Timing
+from oldmaid_core.running.faults import Fault, FaultError
+from oldmaid_core.running.jobs import JobResult, MatchJob, Score, Timing
 from oldmaid_core.running.play import play, score
 from oldmaid_core.tournament.plan import Plan, PlannedVariant
 from oldmaid_core.tournament.runner import REPORTED_FAULTS
 from oldmaid_core.tournament.schedule import USUAL_TABLE
-from oldmaid_core.tournament.settings import Settings
 
-Play = Callable[[MatchJob], Done]
+Play = Callable[[MatchJob], JobResult]
 """It must play every match in the same process, so that state which outlives a match shows."""
 
 PATIENCE = 15
@@ -60,7 +60,7 @@ class _Match(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Fixture:
     """A variant, a number of players, and the length of a match there."""
 
     planned: PlannedVariant
@@ -89,19 +89,19 @@ class Table:
         )
 
 
-def tables_for(names: Sequence[str], registry: Registry) -> list[Table]:
+def tables_for(names: Sequence[str], registry: Registry) -> list[Fixture]:
     """Every size of table at these variants, or at all; then full matches at the first variant."""
-    short: list[Table] = []
-    full: list[Table] = []
+    short: list[Fixture] = []
+    full: list[Fixture] = []
     for typed, variant in _variants(names, registry):
         opponents = _raisers(registry)[:1] if variant.fan == "bluffing" else ()
         against = [word for bot in opponents for word in ("--against", bot.name)]
         planned = PlannedVariant(variant, VariantSpec.of(variant), ("--variant", typed, *against))
         sizes = variant.table_sizes
         main = variant.nearest_table(USUAL_TABLE)
-        short += [Table(planned, opponents, size, _SHORT_MATCH, size == main) for size in sizes]
+        short += [Fixture(planned, opponents, size, _SHORT_MATCH, size == main) for size in sizes]
         full = full or [
-            Table(planned, opponents, size, Settings.rounds) for size in {sizes[0], main}
+            Fixture(planned, opponents, size, Settings.rounds) for size in {sizes[0], main}
         ]
     return short + full
 
@@ -110,7 +110,7 @@ def _variants(names: Sequence[str], registry: Registry) -> Iterator[tuple[str, V
     installed = dict.fromkeys([BASE, *(offer.name for offer in registry.offers(VARIANT))])
     for name in names or installed:
         try:
-            yield name, read_variant(Reference(name), registry)
+            yield name, read_variant(name, registry)
         except OldMaidError as error:
             if names or name == BASE:
                 raise
@@ -126,12 +126,12 @@ def _raisers(registry: Registry) -> tuple[Bot, ...]:
     )
 
 
-def check_class(bot: Bot, tables: Sequence[Table], registry: Registry) -> Check:
+def check_class(bot: Bot, tables: Sequence[Fixture], registry: Registry) -> Check:
     """Check a bot that was given as a class. It plays in this process, with no limits."""
     assert bot.strategy
     variants = {table.planned.spec: table.planned.variant for table in tables}
 
-    def play_here(job: MatchJob) -> Done:
+    def play_here(job: MatchJob) -> JobResult:
         story: list[Event] = []
         variant, listeners = variants[job.variant], [story.append] if job.narrate else []
         try:
@@ -139,8 +139,8 @@ def check_class(bot: Bot, tables: Sequence[Table], registry: Registry) -> Check:
                 variant, job.bots, job.rounds, job.seeds, registry=registry, listeners=listeners
             )
         except FaultError as error:
-            return Done(None, faults=(error.fault,))
-        return Done(score(played.match), story=tuple(story))
+            return JobResult(None, faults=(error.fault,))
+        return JobResult(score(played.match), story=tuple(story))
 
     check = Check(source=bot.origin, name=bot.name, kind="bot")
     check = check.with_problems(misspelt_methods(bot.strategy.func))  # type: ignore[arg-type]
@@ -148,7 +148,7 @@ def check_class(bot: Bot, tables: Sequence[Table], registry: Registry) -> Check:
 
 
 def check_play(
-    check: Check, bot: Bot, tables: Sequence[Table], do: Play, arguments: Sequence[str] = ()
+    check: Check, bot: Bot, tables: Sequence[Fixture], do: Play, arguments: Sequence[str] = ()
 ) -> Check:
     """Add what play shows to a bot's check. `arguments` enter the bot in a command, if any can."""
     trial = _BotTrial(bot, do, arguments)
@@ -176,13 +176,13 @@ class _BotTrial:
         self._play = do
         self._arguments = arguments
         self._has_stopped = False
-        self._to_repeat: list[tuple[Table, MatchJob, Done]] = []
+        self._to_repeat: list[tuple[Fixture, MatchJob, JobResult]] = []
         self.is_cut_short = False
-        self.visited: list[Table] = []
+        self.visited: list[Fixture] = []
         self.problems: dict[object, str] = {}
         self.timings: list[Timing] = []
 
-    def run(self, tables: Sequence[Table]) -> None:
+    def run(self, tables: Sequence[Fixture]) -> None:
         for table in self._in_time(table for table in tables if table.is_main):
             self._visit(table)
         # The repeat comes in the clock's next second, so that even `int(time()) % 2` changes.
@@ -196,7 +196,7 @@ class _BotTrial:
         for table in self._in_time(others):
             self._visit(table)
 
-    def _in_time(self, tables: Iterable[Table]) -> Iterator[Table]:
+    def _in_time(self, tables: Iterable[Fixture]) -> Iterator[Fixture]:
         deadline = time.monotonic() + PATIENCE
         for table in tables:
             if self._has_stopped:
@@ -207,11 +207,11 @@ class _BotTrial:
             deadline += _SECONDS_FOR_A_TABLE
             yield table
 
-    def _visit(self, table: Table) -> None:
+    def _visit(self, table: Fixture) -> None:
         self.visited.append(table)
         for match in table.matches(self._bot):
             job = replace(match.job, narrate=sys.maxsize) if table.is_main else match.job
-            done = self._play(replace(job, measure=table.is_main))
+            done = self._play(replace(job, timed=table.is_main))
             if not isinstance(done.answer, Score):
                 self._note(done.faults[0], table, match)
                 return
@@ -222,7 +222,7 @@ class _BotTrial:
                 timing = done.answer.timings[match.seat]
                 self.timings.append(timing._replace(decisions=_draws_of(match.seat, done)))
 
-    def _note(self, fault: Fault, table: Table, match: _Match) -> None:
+    def _note(self, fault: Fault, table: Fixture, match: _Match) -> None:
         when = f" in round {fault.round}" if fault.round else ""
         whose = "" if fault.seat == match.seat else "an opponent's "
         lines = [f"{whose}{fault.problem}, at {table}{when}", fault.traceback]
@@ -242,12 +242,12 @@ class _BotTrial:
                 return
 
 
-def _draws_of(seat: int, done: Done) -> int:
+def _draws_of(seat: int, done: JobResult) -> int:
     draws = [item for item in done.story if isinstance(item, Drew) and not item.forced]
     return sum(seat in (draw.drawer, draw.offerer) for draw in draws)
 
 
-def _first_difference(first: Done, second: Done) -> int | None:
+def _first_difference(first: JobResult, second: JobResult) -> int | None:
     """The first round in which two matches differ. What a bot prints is free to differ."""
     events = ([item for item in done.story if isinstance(item, Event)] for done in (first, second))
     round_ = 1
@@ -258,7 +258,7 @@ def _first_difference(first: Done, second: Done) -> int | None:
     return None
 
 
-def _count(tables: Iterable[Table]) -> int:
+def _count(tables: Iterable[Fixture]) -> int:
     """A table counts once, whatever the length of its matches."""
     return len({(table.planned.arguments, table.players) for table in tables})
 

@@ -1,8 +1,9 @@
-"""`oldmaid check`: which check each target gets."""
+"""`oldmaid check`: which check each target gets, and the test code that importing a file runs."""
 
+import ast
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,31 +11,40 @@ from typing import Any
 
 from oldmaid_core.game.errors import OldMaidError
 from oldmaid_core.kit import worker
-from oldmaid_core.kit.bots import Table, check_play, tables_for
+from oldmaid_core.kit.bots import Fixture, check_play, tables_for
 from oldmaid_core.kit.targets import Target, find_targets
-from oldmaid_core.kit.unguarded import GUARD, unguarded_prints, unguarded_tests
 from oldmaid_core.kit.worker import noted_warnings
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.finding import Contents, no_strategy_in
+from oldmaid_core.loading.bots.finding import FileReport, no_strategy_in
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.code.source import syntax_tree
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.plugins import TOURNAMENT, VARIANT, Offer
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.tournament_file import file_kind
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.reference import noun
 from oldmaid_core.report.text import plural
-from oldmaid_core.running.jobs import Fault, LookJob
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import LookJob
 from oldmaid_core.running.supervisor import Supervisor
+from oldmaid_core.tournament.arguments import file_kind, read_settings
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.runner import Progress, Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
-from oldmaid_core.tournament.settings import Settings, read_settings
 
 _TRIAL_ROUNDS = 5
 _NEEDS_NO_BOT = re.compile(r"test_.*|.*_test|conftest|__init__")
 _NOT_FROM_TEST_CODE = re.compile(r"raised (Syntax|Indentation|Tab|Import|ModuleNotFound|Name)Error")
+
+GUARD = 'under `if __name__ == "__main__":`'
+
+_TEST_CALLS = ("play_match", "run_tournament", "run_duel", "seat_odds", "input", "breakpoint")
+_MAY_NOT_RUN = (
+    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda),
+    *(ast.If, ast.IfExp, ast.Match, ast.ExceptHandler),
+)
 
 
 def check_all(
@@ -72,7 +82,7 @@ def check_all(
 
 
 def _check_python(
-    bot: Bot, tables: Sequence[Table], settings: Settings, supervisor: Supervisor
+    bot: Bot, tables: Sequence[Fixture], settings: Settings, supervisor: Supervisor
 ) -> list[Check]:
     """A check for each bot and rule in a file, or for an installed bot or a program."""
     file = _file_check(bot)
@@ -80,7 +90,7 @@ def _check_python(
     if tests := unguarded_tests(code):
         return [file.with_problems(tests)]
     done = supervisor.do(LookJob(bot))
-    if not isinstance(contents := done.answer, Contents):
+    if not isinstance(contents := done.answer, FileReport):
         return [file.with_problems([_import_problem(done.faults[0])])]
     checks = []
     if contents.is_plugin:
@@ -92,7 +102,7 @@ def _check_python(
         check = check.with_problems(found.warnings).with_problems(found.problems, "refused")
         if not found.problems:
             typed = each.installed or ":".join(filter(None, (each.origin, each.class_name)))
-            arguments = settings.arguments(bot=typed + each.suffix)
+            arguments = settings.arguments(bots=[typed + each.suffix])
             check = check_play(check, each, tables, supervisor.do, arguments)
         checks.append(check)
     return checks
@@ -102,13 +112,15 @@ def _file_check(bot: Bot) -> Check:
     return Check(source=bot.origin, name=bot.name + bot.suffix, kind="file")
 
 
-def _bots_in(file: Bot, contents: Contents, supervisor: Supervisor) -> list[tuple[Bot, Contents]]:
+def _bots_in(
+    file: Bot, contents: FileReport, supervisor: Supervisor
+) -> list[tuple[Bot, FileReport]]:
     """Each strategy of a file, with the problems that are its own."""
     if not (contents.has_several and contents.classes):
         return [(file, contents)] if contents.classes or contents.problems else []
     bots = [replace(file, class_name=each, name=f"{file.name}:{each}") for each in contents.classes]
     answers = [(bot, supervisor.do(LookJob(bot)).answer) for bot in bots]
-    return [(bot, own if isinstance(own, Contents) else contents) for bot, own in answers]
+    return [(bot, own if isinstance(own, FileReport) else contents) for bot, own in answers]
 
 
 def _import_problem(fault: Fault) -> str:
@@ -174,7 +186,7 @@ def _check_entrants(
 
 def _with_trials(check: Check, plan: Plan) -> Check:
     """Play the first rounds of the run's own trials, so that its replay shows any fault."""
-    plan = replace(plan, settings=replace(plan.settings, last_round=_TRIAL_ROUNDS, workers=1))
+    plan = replace(plan, settings=replace(plan.settings, workers=1), last_round=_TRIAL_ROUNDS)
     boards: list[Scoreboard] = []
     with plan.open_pool() as pool:
         plan = plan.admit(pool)
@@ -186,3 +198,47 @@ def _with_trials(check: Check, plan: Plan) -> Check:
         first.setdefault(fault.bot, str(fault.as_error(plan.variants[fault.variant].arguments)))
     tried = f"{plural(len(plan.bots), 'bot')} at {plural(len(plan.variants), 'variant')}"
     return replace(check.with_problems(first.values()), tried=tried)
+
+
+def unguarded_tests(code: bytes) -> list[str]:
+    """The first call that plays a game or waits for a person, if importing the file makes one."""
+    return _advice(code, _TEST_CALLS)
+
+
+def unguarded_prints(code: bytes) -> list[str]:
+    """The first `print` that importing the file runs. It does no harm, but nobody sees it."""
+    return _advice(code, ["print"])
+
+
+def _advice(code: bytes, names: Collection[str]) -> list[str]:
+    tree = syntax_tree(code)
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    for line, name in _calls(tree.body):
+        if found := sorted(_reached(name, functions) & set(names)):
+            return [
+                f"line {line} calls {found[0]}() whenever the file is imported, which is for "
+                f"every match. Put test code {GUARD}."
+            ]
+    return []
+
+
+def _calls(body: Iterable[ast.AST]) -> Iterator[tuple[int, str]]:
+    """The line and the name of each call that some statements make unconditionally."""
+    unread = list(body)[::-1]
+    while unread:
+        match node := unread.pop():
+            case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name)):
+                yield node.lineno, name
+        if not isinstance(node, _MAY_NOT_RUN):
+            unread += list(ast.iter_child_nodes(node))[::-1]
+
+
+def _reached(name: str, functions: dict[str, ast.FunctionDef]) -> set[str]:
+    """The names from outside the file that a call leads to."""
+    reached, unread = {name}, [name]
+    while unread:
+        if function := functions.get(unread.pop()):
+            new = {called for _, called in _calls(function.body)} - reached
+            reached |= new
+            unread += new
+    return reached - functions.keys()

@@ -12,14 +12,13 @@ from oldmaid_core.game.errors import (
     ConfigError,
     OldMaidError,
     PluginError,
-    own_traceback,
-    summarise,
+    raised,
 )
 from oldmaid_core.game.hookspecs import CARD_STAGES, PROJECT, STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, option_fields, stage_of, stages_of
+from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
+from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS, Variant
 from oldmaid_core.loading.plugins import VARIANT
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
@@ -27,8 +26,9 @@ from oldmaid_core.odds.turns import dealt_sizes
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word
 from oldmaid_core.report.check import Check
-from oldmaid_core.report.rule_sheet import blind_match, described
+from oldmaid_core.report.rule_sheet import described
 from oldmaid_core.report.text import plural
+from oldmaid_core.running.seat import blind_match
 
 Changes = Mapping[str, Rule]
 """By stage: the rules that replace those of the base variant."""
@@ -80,9 +80,7 @@ def _made(model: type[Rule], options: Mapping[str, object]) -> Rule:
     except ConfigError:
         raise
     except (Exception, SystemExit) as error:
-        raise PluginError(
-            f"checking its options raised {summarise(error)}\n{own_traceback(error)}"
-        ) from None
+        raise PluginError(f"checking its options {raised(error)}") from None
 
 
 class _RuleTrial:
@@ -93,8 +91,8 @@ class _RuleTrial:
         self._stage = stage_of(type(rule))
         self._registry = registry
         names = [offer.name for offer in registry.offers(VARIANT) if offer.origin == PROJECT]
-        self._base = read_variant(Reference(BASE), registry)
-        shipped = [self._base, *(read_variant(Reference(name), registry) for name in names)]
+        self._base = read_variant(BASE, registry)
+        shipped = [self._base, *(read_variant(name, registry) for name in names)]
         self._shipped = [each.at(each.min_players) for each in shipped]
         self._refusals: dict[str, str] = {}
         self.played = 0

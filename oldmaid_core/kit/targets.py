@@ -44,16 +44,16 @@ def _targets(reference: BotReference, registry: Registry) -> Iterable[Target]:
         return _in_project(reference.path, *project, registry)
     if offers := _offers_from(reference.text, registry):
         return _installed(offers, registry)
-    meaning = resolve(reference, registry, *KINDS)
-    if meaning.form in ("python", "program") or meaning.options:
+    resolved = resolve(reference, registry, *KINDS)
+    if resolved.form in ("python", "program") or resolved.options:
         return find_bots([reference], registry)
-    if meaning.form == "yaml":
-        return [meaning.path]
-    if meaning.form == "folder" and not meaning.files:
+    if resolved.form == "yaml":
+        return [resolved.path]
+    if resolved.form == "folder" and not resolved.files:
         skipped: list[Skipped] = []
         hand_ins = find_bots([reference], registry, skipped)
         return [*hand_ins, *empty_hand_ins(skipped, hand_ins)]
-    return [*_installed(meaning.offers, registry), *_files(meaning.files, registry)]
+    return [*_installed(resolved.offers, registry), *_files(resolved.files, registry)]
 
 
 def _offers_from(package: str, registry: Registry) -> list[Offer]:

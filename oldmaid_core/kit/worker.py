@@ -14,14 +14,13 @@ from oldmaid_core.game.errors import (
 from oldmaid_core.kit.rules import check_rule, missing_options, try_variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.file import BASE, read_variant
 from oldmaid_core.reading.words import fold
 from oldmaid_core.report.check import Check
 from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.plan import make_plan
-from oldmaid_core.tournament.settings import Settings
 
 
 def call(
@@ -44,7 +43,7 @@ def check_variant(check: Check, name: str, registry: Registry) -> list[Check]:
     """Fill in the check of a variant, given its name or its path."""
     with noted_warnings() as noted:
         try:
-            check = replace(check, tried=try_variant(read_variant(Reference(name), registry)))
+            check = replace(check, tried=try_variant(read_variant(name, registry)))
         except OldMaidError as error:
             check = check.with_error(error)
     return [replace(check, warnings=tuple(noted))]

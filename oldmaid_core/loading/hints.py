@@ -7,10 +7,10 @@ from typing import Any, Literal, get_args, get_origin
 from oldmaid_core.game.cards import Card, Rank
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import option_fields
-from oldmaid_core.loading.file_keys import ENTRANT_KEYS, TOURNAMENT_KEYS, VARIANT_KEYS
+from oldmaid_core.game.settings import option_fields
 from oldmaid_core.loading.plugins import Offer
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import OPTIONS, TOURNAMENT_KEYS, VARIANT_KEYS
 from oldmaid_core.reading.problems import Node, missing_space
 from oldmaid_core.reading.values import read_value
 from oldmaid_core.reading.words import bare, find_word, guess, shown
@@ -65,7 +65,8 @@ def not_a_tournament_key(typed: str) -> str:
         return "a tournament has no `description`. Make it a comment, with #."
     if key:
         return f"`{key}` belongs in a variant file, which a tournament names under `variants`."
-    if option := find_word(typed, ("workers", "cluster", "out", "html", "strict", "format", "set")):
+    flags = [each.flag.removeprefix("--") for each in OPTIONS.values() if not each.in_file]
+    if option := find_word(typed, [*flags, "out", "html", "strict", "format"]):
         return f"`{option}` belongs on the command line, as `oldmaid run --{option}`."
     return f'there is no key "{typed}". {suggestion(typed, TOURNAMENT_KEYS)}'
 
@@ -108,10 +109,9 @@ def _for_a_tournament(typed: str) -> str | None:
     key = find_word(typed, set(TOURNAMENT_KEYS) - set(VARIANT_KEYS))
     if key is None:
         return None
-    option = key.replace("_", "-").removesuffix("s" if key in ENTRANT_KEYS else "")
     return (
         f"`{key}` is not a setting of a variant. It belongs in a tournament file, or on the "
-        f"command line as `oldmaid run --{option}`."
+        f"command line as `oldmaid run {OPTIONS[key].flag}`."
     )
 
 

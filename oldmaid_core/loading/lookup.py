@@ -38,7 +38,7 @@ _UNESCAPED = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Resolved:
     """What a reference stands for."""
 
     form: Literal["installed", "python", "yaml", "folder", "glob", "program"]
@@ -55,7 +55,7 @@ class Meaning:
     """The `:habit=0.9` of `hider:habit=0.9`."""
 
 
-def resolve(reference: Reference, registry: Registry, *kinds: str) -> Meaning:
+def resolve(reference: Reference, registry: Registry, *kinds: str) -> Resolved:
     """Decide what was typed where something of these kinds is wanted.
 
     An installed name comes first, then a file or a folder, then a glob, and last a variant's
@@ -65,18 +65,18 @@ def resolve(reference: Reference, registry: Registry, *kinds: str) -> Meaning:
     if STRATEGY in kinds and reference.text.lower().startswith(PROGRAM_PREFIX):
         listed = reference.command if isinstance(reference, BotReference) else None
         words = listed or split_command(reference.text[len(PROGRAM_PREFIX) :])
-        return Meaning("program", reference.folder, words=words)
+        return Resolved("program", reference.folder, words=words)
     suffixes = suffixes_of(kinds)
     takes_python, takes_yaml = ".py" in suffixes, ".yaml" in suffixes
     text, options = _split_options(reference) if takes_python else (reference.text, "")
     name, named_kinds = _split_kind(text, kinds)
     offers = tuple(offer for kind in named_kinds for offer in registry.matches(kind, name))
     if offers:
-        return Meaning("installed", Path(text), offers, options=options)
+        return Resolved("installed", Path(text), offers, options=options)
 
     python = _PYTHON_FILE.fullmatch(text) if takes_python else None
     text, class_name = python.groups() if python else (text, None)
-    found = partial(Meaning, class_name=class_name, options=options)
+    found = partial(Resolved, class_name=class_name, options=options)
     path = typed_path(text, reference.folder)
     registry.paths_found.add(path)
     real = on_disk(path) if takes_python else path
@@ -100,7 +100,7 @@ def resolve(reference: Reference, registry: Registry, *kinds: str) -> Meaning:
         raise ConfigError(f'"{text}" matches no Python{" or YAML" * takes_yaml} file.')
     if not (python or _YAML_ENDING.search(text) or re.search(r"(?i)[/\\]|\.zip$", text)):
         if VARIANT in named_kinds and (offers := tuple(registry.also_called(name))):
-            return Meaning("installed", Path(text), offers, options=options)
+            return Resolved("installed", Path(text), offers, options=options)
         raise registry.not_found(name, named_kinds)
     if is_folder:
         raise ConfigError(f"{path} is a folder. Name a YAML file in it.")
@@ -109,10 +109,10 @@ def resolve(reference: Reference, registry: Registry, *kinds: str) -> Meaning:
 
 def find_file(reference: Reference, registry: Registry, kind: str) -> tuple[Path, bool]:
     """The YAML file of a variant or a tournament, and whether it is an installed one."""
-    meaning = resolve(reference, registry, kind)
-    if meaning.offers:
+    resolved = resolve(reference, registry, kind)
+    if resolved.offers:
         return registry.find(kind, reference.text).item, True
-    return meaning.path, False
+    return resolved.path, False
 
 
 def stem_of(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import inspect
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -12,17 +12,14 @@ import pluggy
 
 from oldmaid_core.game.errors import (
     PluginError,
-    own_traceback,
+    raised,
     suggestion,
-    summarise,
     warn,
 )
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
+from oldmaid_core.game.rule import MODIFIER, Rule, hook_options, stage_of
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.pickled import pickle_with_file
 from oldmaid_core.loading.code.source import (
     Source,
     classes_defined,
@@ -77,47 +74,42 @@ def key_of(kind: str) -> str:
     return "modifiers" if kind == MODIFIER else kind
 
 
-def new_manager() -> pluggy.PluginManager:
-    """A manager of the hooks that a module implements, as opposed to those of a Rule."""
+def _manager_of(*modules: ModuleType) -> pluggy.PluginManager:
+    """A manager of the hooks that modules implement, as opposed to those of a Rule."""
     manager = pluggy.PluginManager(PROJECT)
     manager.add_hookspecs(PluginHooks)
+    for number, module in enumerate(reversed(modules)):  # pluggy calls the last first
+        manager.register(module, f"{module.__name__} ({number})")
     return manager
 
 
-def register(
-    manager: pluggy.PluginManager, module: ModuleType, origin: str, source: Source | None
-) -> Plugin:
-    """Register a module, and ask it what it offers. One that is at fault is unregistered."""
-    name = str(id(module)) if manager.has_plugin(origin) else origin
+def read_plugin(module: ModuleType, origin: str, source: Source | None) -> Plugin:
+    """Ask a module what it offers. It has a manager to itself, so every answer is its own."""
     try:
-        manager.register(module, name)
+        manager = _manager_of(module)
         _check_hooks(manager, module)
-        offers = tuple(dict.fromkeys(_offers(manager, module, origin, source)))
+        offers = tuple(dict.fromkeys(_offers(manager.hook, module, origin, source)))
     except (pluggy.PluginValidationError, PluginError) as error:
-        manager.unregister(name=name)
         raise PluginError(f"{origin}: {error}") from error.__cause__
-    listens = any(each.plugin is module for each in manager.hook.oldmaid_event.get_hookimpls())
-    return Plugin(origin, module, offers, listens, source)
+    return Plugin(origin, module, offers, bool(manager.hook.oldmaid_event.get_hookimpls()), source)
 
 
 def _offers(
-    manager: pluggy.PluginManager, module: ModuleType, origin: str, source: Source | None
+    hooks: pluggy.HookRelay, module: ModuleType, origin: str, source: Source | None
 ) -> Iterator[Offer]:
-    rules = _answers(manager.hook.oldmaid_rules, module)
-    strategies = _answers(manager.hook.oldmaid_strategies, module)
+    rules = _answers(hooks.oldmaid_rules)
+    strategies = _answers(hooks.oldmaid_strategies)
     names = {}
     if source:
         # A class with children and no hook only holds what they share.
         rules += [
             rule
             for rule in classes_defined(module, Rule).values()
-            if not rule.__subclasses__() or any(_has_hook(manager, each) for each in rule.__mro__)
+            if not rule.__subclasses__() or any(map(_has_hook, rule.__mro__))
         ]
         names = {value: name for name, value in classes_defined(module, Strategy).items()}
         strategies += names
     for rule in _classes(rules, Rule, "oldmaid_rules"):
-        if source and rule.__module__.startswith(module.__package__ or ""):
-            pickle_with_file(rule, source)
         try:
             yield Offer(stage_of(rule), rule.name, rule, origin, source)
         except PluginError as error:
@@ -129,7 +121,7 @@ def _offers(
         name = vars(strategy).get("name") or names.get(strategy, strategy.__name__).lower()
         yield Offer(STRATEGY, name, strategy, origin, source)
     folder = Path(getattr(module, "__file__", None) or "").parent
-    for answer in _answers(manager.hook.oldmaid_variants, module):
+    for answer in _answers(hooks.oldmaid_variants):
         path = folder / str(answer)
         yield Offer(VARIANT, path.stem, path, origin, source)
 
@@ -157,17 +149,17 @@ def _check_hooks(manager: pluggy.PluginManager, module: ModuleType) -> None:
     for name, value in vars(module).items():
         if isinstance(value, type):
             is_rule = any(issubclass(each, Rule) for each in (value, *type.__subclasses__(value)))
-            if not is_rule and _has_hook(manager, value):
+            if not is_rule and _has_hook(value):
                 raise PluginError(
                     f"class {name} has a hook, so it must subclass Rule. "
                     "A listener's oldmaid_event is a plain function, outside any class."
                 )
         elif callable(value) and name.startswith(f"{PROJECT}_"):
-            is_marked = manager.parse_hookimpl_opts(module, name)
+            is_marked = hook_options(module, name)
             if name in HOOK_OF_STAGE.values() or not is_marked:
                 raise _never_called(name)
     for each in manager.hook.oldmaid_event.get_hookimpls():
-        if each.plugin is module and (problem := _listener_problem(each)):
+        if problem := _listener_problem(each):
             raise PluginError(f"oldmaid_event {problem}")
 
 
@@ -191,51 +183,32 @@ def _never_called(hook: str) -> PluginError:
     return PluginError(f"{hook} is not a hook. {hint}")
 
 
-def _has_hook(manager: pluggy.PluginManager, class_: type) -> bool:
+def _has_hook(class_: type) -> bool:
     """Whether a class itself has a method with `@hookimpl`."""
-    methods = [name for name, value in vars(class_).items() if inspect.isroutine(value)]
-    return any(manager.parse_hookimpl_opts(class_, name) for name in methods)
+    return any(hook_options(class_, name) for name in vars(class_))
 
 
-def _answers(hook: pluggy.HookCaller, module: ModuleType) -> list[Any]:
-    """What one plugin lists. Calling the whole hook would not say whose each answer is."""
-    items: list[Any] = []
-    for implementation in hook.get_hookimpls():
-        if implementation.plugin is module:
-            try:
-                answer: Any = implementation.function()
-                if answer is not None:
-                    items += [answer] if isinstance(answer, str | Path | type) else answer
-            except (Exception, SystemExit) as error:
-                raise PluginError(describe_failure(hook.name, error)) from error
-    return items
-
-
-def describe_failure(hook: str, error: BaseException) -> str:
-    """What a hook raised, with the plugin's part of the traceback."""
-    return f"{hook} raised {summarise(error)}\n{own_traceback(error)}"
+def _answers(hook: pluggy.HookCaller) -> list[Any]:
+    """What a plugin lists."""
+    try:
+        lists = [[each] if isinstance(each, str | Path | type) else each for each in hook()]
+        return [item for each in reversed(lists) for item in each]
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"{hook.name} {raised(error)}") from error
 
 
 class Listeners:
-    """Calls the listeners of one variant, and no others. Like its rules, it can be pickled."""
+    """Calls the listeners of one variant, and no others."""
 
     def __init__(self, plugins: Sequence[Plugin]) -> None:
         self._origins = {plugin.module: plugin.origin for plugin in plugins}
-        self._sources = [plugin.source for plugin in plugins if plugin.source]
-        manager = new_manager()
-        for number, module in enumerate(reversed(self._origins)):  # pluggy calls the last first
-            manager.register(module, str(number))
-        self._hook = manager.hook.oldmaid_event
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._sources,)
+        self._hook = _manager_of(*self._origins).hook.oldmaid_event
 
     def __call__(self, event: Event) -> None:
         try:
             self._hook(event=event)
         except (Exception, SystemExit) as error:
-            problem = describe_failure(self._hook.name, error)
-            raise PluginError(f"{self._blame(error)}: {problem}") from error
+            raise PluginError(f"{self._blame(error)}: oldmaid_event {raised(error)}") from error
 
     def _blame(self, error: BaseException) -> str:
         """The plugin whose listener is deepest in the traceback."""
@@ -245,9 +218,3 @@ class Listeners:
         }
         codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
         return next((origins[code] for code in reversed(codes) if code in origins), "a listener")
-
-
-def _unpickle(sources: Iterable[Source]) -> Listener:
-    from oldmaid_core.loading.registry import Registry  # which imports this module
-
-    return Registry(sources).listeners[0]

@@ -1,14 +1,15 @@
 """Names and paths as users type them, each with the place where it was typed."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from oldmaid_core.game.errors import ConfigError, quoted
+from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.reading.words import typed_path
 
@@ -74,3 +75,10 @@ class BotReference(Reference):
             )
         strategy = bot if isinstance(bot, partial) else partial(kind)
         return cls(str(vars(kind).get("name") or kind.__name__), strategy=strategy)
+
+
+def as_list(given: object) -> list[Any]:
+    """One thing or several, as a Python caller may give them, with any paths as text."""
+    is_one = isinstance(given, str | Rule) or not isinstance(given, Iterable)
+    items = [given] if is_one else cast(Iterable[object], given)
+    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]

@@ -38,8 +38,7 @@ from oldmaid_core.loading.plugins import (
     Offer,
     Plugin,
     key_of,
-    new_manager,
-    register,
+    read_plugin,
 )
 from oldmaid_core.loading.references import Name, Reference
 from oldmaid_core.reading.problems import Problems
@@ -64,7 +63,6 @@ class Registry:
     """
 
     def __init__(self, sources: Iterable[Source | Pickled] = ()) -> None:
-        self._manager = new_manager()
         self._files: dict[Source, Plugin] = {}
         self._used: set[object] = set()
         self.paths_found: set[Path] = set()
@@ -231,7 +229,7 @@ class Registry:
             origin = entry.dist.name if entry.dist else entry.name
             try:
                 with redirect_stdout(sys.stderr):
-                    plugins.append(register(self._manager, entry.load(), origin, None))
+                    plugins.append(read_plugin(entry.load(), origin, None))
             except (Exception, SystemExit) as error:
                 why = error if isinstance(error, PluginError) else summarise(error)
                 warn(f'the installed plugin "{origin}" could not be loaded, and is left out: {why}')
@@ -247,7 +245,7 @@ class Registry:
                 raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
             for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):
                 warn(f"{origin}: {warning}")
-            return register(self._manager, module, origin, source)
+            return read_plugin(module, origin, source)
 
 
 def sources_of(plugins: Iterable[str | type[Rule]]) -> tuple[Source | Pickled, ...]:

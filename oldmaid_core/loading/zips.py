@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
+from subprocess import DEVNULL, PIPE, Popen
+from typing import TYPE_CHECKING, Any
 
 from oldmaid_core.game.errors import ConfigError, summarise
 
@@ -92,11 +93,22 @@ def _file_on_disk(path: Path) -> Path:
 def _unpacked(path: Path, file: str, *version: int) -> Path:
     with _open(Path(file)) as archive:
         _checked_size(archive, path)
-        folder = Path(tempfile.mkdtemp(prefix="oldmaid-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        folder = Path(tempfile.mkdtemp(dir=_scratch_folder()))
         for member in archive.infolist():
             member.filename = member.filename.replace("\\", "/")  # as PowerShell writes them
             archive.extract(member, folder)
+    return folder
+
+
+@cache
+def _scratch_folder() -> str:
+    """A temporary folder that goes when this process does. Except on Windows, even a killed one."""
+    folder = tempfile.mkdtemp(prefix="oldmaid-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    if os.name == "posix":  # the shell's input ends when we do
+        quiet: dict[str, Any] = {"stdout": DEVNULL, "stderr": DEVNULL, "start_new_session": True}
+        guard = Popen(["/bin/sh", "-c", 'read line; rm -rf "$0"', folder], stdin=PIPE, **quiet)
+        atexit.register(guard.communicate)
     return folder
 
 

@@ -1,6 +1,5 @@
 """`seat_odds`: the `odds` command as a function."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,15 +8,16 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from oldmaid_core.game.errors import ConfigError, quoted, suggestion
-from oldmaid_core.game.variant import Variant, read_only
-from oldmaid_core.loading.references import Name, Reference
+from oldmaid_core.game.errors import ConfigError, suggestion
+from oldmaid_core.game.settings import read_only
+from oldmaid_core.game.variant import Variant
+from oldmaid_core.loading.references import Name, as_list
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import settings_of
-from oldmaid_core.loading.variants.file import Changes, change_variant, read_variant, split_setting
+from oldmaid_core.loading.variants.file import Changes, read_variant, split_setting
 from oldmaid_core.odds.fairest import fairest_change
-from oldmaid_core.odds.figures import Figures, OddsResult, TableOdds
 from oldmaid_core.odds.methods import Calculator, Choice, Progress, needs_engine, no_progress
+from oldmaid_core.odds.results import Figures, OddsResult, TableOdds
 from oldmaid_core.reading.values import Count, read_options, read_value
 from oldmaid_core.reading.words import find_word, fold, range_ends
 
@@ -73,7 +73,7 @@ def seat_odds(
     tables = [(case, size) for case in cases for size in _sizes(ranges, case.variant)]
     for case, size in tables:
         calculator.check(case.variant, size)
-    kept = _listed(keep)
+    kept = as_list(keep)
     if kept and not options.fairest:
         raise ConfigError("--keep says what --fairest may not change, so it needs --fairest.")
     if not options.fairest:
@@ -103,7 +103,7 @@ def _make_fairer(
         change = fairest_change(table, players, keep, calculator)
         # The search's own figures flatter its winner, so these come from a seed that it never saw.
         before = after = case.with_figures(calculator.figures(table, players))
-        figures = calculator.figures(change.variant, players) if change.size else before
+        figures = calculator.figures(change.variant, players) if change.options else before
         if figures.points_spread < before.points_spread:
             after = _Case(change.variant, {**case.settings, **change.options}).with_figures(figures)
             changed[players] = change.variant
@@ -136,7 +136,7 @@ def _known_keys(typed: Sequence[object], tables: Sequence[Variant]) -> list[str]
 def _read_ranges(typed: object) -> list[range]:
     """The numbers of players in `3`, `2-6`, `3,5` or a list of those."""
     ranges = []
-    for item in typed.split(",") if isinstance(typed, str) else _listed(typed):
+    for item in typed.split(",") if isinstance(typed, str) else as_list(typed):
         ends = range_ends(item) if isinstance(item, str) else None
         try:
             fewest, most = (read_value(end, int) for end in ends or (item, item))
@@ -165,17 +165,12 @@ def _load_cases(
     plugins: Name | Iterable[Name],
 ) -> list[_Case]:
     """Load them all, so that a mistake in the last is found before the first is worked out."""
-    registry = Registry().with_plugins(_listed(plugins))
-    given = _listed(variants)
+    registry = Registry().with_plugins(as_list(plugins))
+    given = as_list(variants)
     if not given:
         raise ConfigError("name at least one variant, such as classic.")
-    cases = []
-    for named, typed in product(given, _combinations(settings)):
-        if isinstance(named, Variant):
-            variant = change_variant(named, registry, typed) if typed else named
-        else:
-            variant = read_variant(Reference(_path(named)), registry, typed)
-        cases.append(_Case(variant, typed))
+    choices = product(given, _combinations(settings))
+    cases = [_Case(read_variant(named, registry, typed), typed) for named, typed in choices]
     if not any(isinstance(named, Variant) for named in given):
         registry.warn_of_unused_files()
     return cases
@@ -198,17 +193,7 @@ def _combinations(settings: Changes) -> Sequence[Mapping[str, object]]:
     if isinstance(settings, Mapping):
         return [{str(key): value for key, value in settings.items()}]
     by_key: dict[str, dict[str, str]] = defaultdict(dict)
-    for key, value in map(split_setting, _listed(settings)):
+    for key, value in map(split_setting, as_list(settings)):
         by_key[fold(key)][value] = key
     alternatives = ([(key, value) for value, key in each.items()] for each in by_key.values())
     return list(map(dict, product(*alternatives)))
-
-
-def _listed(given: object) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def _path(name: object) -> str:
-    if not isinstance(name, str | os.PathLike):
-        raise ConfigError(f"a name or a path is needed, not {quoted(name)}.")
-    return str(os.fspath(name))

@@ -18,9 +18,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oldmaid_core.game.pack import UNPAIRABLE, Pack
-from oldmaid_core.game.turns import places
+from oldmaid_core.game.turns import round_places
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.odds.figures import ByPosition, Weights
+from oldmaid_core.odds.results import ByPosition, Weights
 from oldmaid_core.odds.turns import Bools, Ints, Openings, TurnTable, kinds_in, results
 
 _MOST_STALLED = 1e-3
@@ -235,7 +235,7 @@ class _Solver:
         for turn, loser, share in zip(
             turns.tolist(), losers.tolist(), ended.chances.tolist(), strict=True
         ):
-            self.endings[places(self._turns.order[turn], loser, self._players)] += share
+            self.endings[round_places(self._turns.order[turn], loser, self._players)] += share
 
     def _start(
         self, cards: CardsInPlay, chance: float, holdings: Holdings

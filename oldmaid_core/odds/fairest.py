@@ -1,22 +1,29 @@
 """The search for the smallest change that makes a table about as fair as it can be.
 
-It tries what people can do at a real table, through the options of the built-in rules. Every
+Each rule offers tweaks to its own options, and a change is one tweak or none at each stage. Every
 change is sampled for a few rounds, and each later heat gives more rounds to fewer changes.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, product
-from typing import Any, NamedTuple
+from itertools import product
+from operator import index
+from typing import NamedTuple
 
+from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import derive_seed
-from oldmaid_core.game.errors import OldMaidError
+from oldmaid_core.game.errors import OldMaidError, PluginError, quoted, raised, warn
 from oldmaid_core.game.hand import Hand
-from oldmaid_core.game.pack import Cards, Pack
+from oldmaid_core.game.hookspecs import STAGES
+from oldmaid_core.game.pack import Pack
+from oldmaid_core.game.rule import Rule, Tweak
+from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.odds.figures import Points
+from oldmaid_core.loading.variants.dump import rule_with
 from oldmaid_core.odds.methods import Calculator
+from oldmaid_core.odds.results import PointFigures
 from oldmaid_core.odds.turns import TurnTable, kind_of
 
 _NEAR = 0.005
@@ -26,35 +33,30 @@ _ENGINE_EFFORT = 0.25
 _HEATS = ((0.02, 20), (0.08, 8), (0.3, 4), (1.0, 1))
 """The share of the default rounds that each change gets, and the most that go through."""
 _MOST_PAIRS_LEFT_OUT = 4
-_PICKUPS = ("offer_onward", "draw_onward", "draw_anyone")
-_OPENERS_BY_SIZE = ("most_cards", "fewest_cards")
-
-Options = Mapping[str, Any]
-"""By dotted key, as in `deal.first`."""
 
 
 class Change(NamedTuple):
-    """A variant after a change. None of them alters who draws next in mid-round."""
+    """A variant after a change."""
 
     variant: Variant
-    options: Options
+    options: Mapping[str, object]
+    """By dotted key, as in `deal.first`."""
     size: int
-    """One for a new opener, one for a new first card, and one for each pair left out."""
 
 
 class _Trial(NamedTuple):
     change: Change
-    points: Points
+    points: PointFigures
 
 
 def fairest_change(
     variant: Variant, players: int, keep: Collection[str], calculator: Calculator
 ) -> Change:
     """The best change for this table, which may be none. The keys in `keep` are left alone."""
-    field = changes(variant, players, keep)
-    turns = TurnTable(variant.turns(players))
+    field = changes(variant, players, keep, calculator)
+    tables: dict[str, TurnTable] = {}
     full = _ENGINE_EFFORT if calculator.uses_engine(variant) else 1
-    for heat, (share, places) in enumerate(_HEATS, start=1):
+    for heat, (share, most) in enumerate(_HEATS, start=1):
         if len(field) == 1:
             break
         seed = derive_seed(calculator.seed, "heat", heat)
@@ -63,69 +65,72 @@ def fairest_change(
         trials = []
         for done, change in enumerate(field):
             calculator.progress(label, done, len(field))
+            # A table of turns is slow to fill in, and only these two rules decide it.
+            order = str([change.variant.settings[stage] for stage in ("pickup", "go_out")])
+            turns = tables.setdefault(order, TurnTable(change.variant.turns(players)))
             trials.append(_Trial(change, judge.sampled_points(change.variant, players, turns)))
-        field = _qualifiers(trials, places)
+        field = _qualifiers(trials, most)
     return field[0]
 
 
-def _qualifiers(trials: list[_Trial], places: int) -> list[Change]:
-    """Half the places go to the fairest, and the rest to the smallest that may be near-equal."""
+def _qualifiers(trials: list[_Trial], most: int) -> list[Change]:
+    """Half of those that go on are the fairest. The rest are the smallest that come near them."""
     by_spread = sorted(trials, key=lambda trial: trial.points.points_spread)
     best = by_spread[0].points
     # A margin's benefit of the doubt is given only while a later heat can settle the matter.
-    doubt = best.points_spread_margin if places > 1 else 0
+    doubt = best.points_spread_margin if most > 1 else 0
     reach = best.points_spread + _NEAR * best.points_at_stake + doubt
     near = [trial.change for trial in by_spread if trial.points.points_spread <= reach]
-    fairest_few, others = near[: places // 2], near[places // 2 :]
-    return [*fairest_few, *sorted(others, key=lambda change: change.size)][:places]
+    fairest_few, others = near[: most // 2], near[most // 2 :]
+    return [*fairest_few, *sorted(others, key=lambda change: change.size)][:most]
 
 
-def changes(variant: Variant, players: int, keep: Collection[str] = ()) -> list[Change]:
+def changes(
+    variant: Variant, players: int, keep: Collection[str], calculator: Calculator
+) -> list[Change]:
     """Every change worth trying, the smallest first. The very first is no change at all."""
-    decks = [deck for deck in _decks(variant) if not any(_is_kept(k, keep) for k in deck.options)]
-    found = [
-        Change(_changed(deck.variant, start), {**start, **deck.options}, len(start) + deck.size)
-        for deck, start in product(decks, _starts(variant, players, keep))
-    ]
-    return sorted(found, key=lambda change: change.size)
+    found = []
+    for chosen in product(*(_tweaked(variant, stage, players, keep) for stage in STAGES[::-1])):
+        rules, tweaks = zip(*chosen, strict=True)
+        options = {key: value for tweak in tweaks for key, value in tweak.options.items()}
+        if not any(key in tweak.keep for tweak in tweaks for key in options):
+            with suppress(OldMaidError):  # as when a rule needs a card that is left out
+                changed = replace(variant, rules=dict(zip(STAGES, rules[::-1], strict=True)))
+                calculator.check(changed, players)
+                found.append(Change(changed, options, sum(tweak.size for tweak in tweaks)))
+    return sorted(found, key=lambda change: (bool(change.options), change.size))
 
 
-def _is_kept(key: str, keep: Collection[str]) -> bool:
-    return key in keep or key.partition(".")[0] in keep
-
-
-def _starts(variant: Variant, players: int, keep: Collection[str]) -> Iterator[Options]:
-    pickup, deal = variant.rules["pickup"], variant.rules["deal"]
-    opener, first = getattr(pickup, "opener", None), getattr(deal, "first", None)
-    openers, firsts = [], []
-    if pickup.name in _PICKUPS and not _is_kept("pickup.opener", keep):
-        openers = _others(opener, players) + [each for each in _OPENERS_BY_SIZE if each != opener]
-    if deal.name == "around" and not _is_kept("deal.first", keep):
-        firsts = _others(first, players)
-    for new_opener, new_first in product([opener, *openers], [first, *firsts]):
-        # With the opener a position, moving the first card is moving the opener the other way.
-        if new_first == first or not openers or new_opener in _OPENERS_BY_SIZE:
-            options = (("pickup.opener", new_opener, opener), ("deal.first", new_first, first))
-            yield {key: new for key, new, old in options if new != old}
-
-
-def _others(position: object, players: int) -> list[Any]:
-    taken = position % players if isinstance(position, int) else None
-    return [other for other in range(players) if other != taken]
-
-
-def _decks(variant: Variant) -> Iterator[Change]:
-    yield Change(variant, {}, 0)
-    spare = _spare_pairs(variant.pack)
-    for count in range(1, min(_MOST_PAIRS_LEFT_OUT, len(spare)) + 1):
-        if options := _without(variant.rules["deck"], spare[:count]):
+def _tweaked(
+    variant: Variant, stage: str, players: int, keep: Collection[str]
+) -> list[tuple[Rule, Tweak]]:
+    """A stage's rule after each tweak that it offers, whose keys are dotted. The first is none."""
+    rule, spare = variant.rules[stage], _spare_pairs(variant.pack)[:_MOST_PAIRS_LEFT_OUT]
+    try:
+        offered = [
+            Tweak(dict(tweak.options), index(tweak.size), tuple(tweak.keep))
+            for tweak in rule.fairest_tweaks(players, spare)
+        ]
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"{title(rule)}: fairest_tweaks {raised(error)}") from error
+    found = [(rule, Tweak({}, size=0))]
+    for tweak in offered:
+        dotted = {f"{stage}.{key}": value for key, value in tweak.options.items()}
+        if {stage, *dotted}.isdisjoint(keep):
+            settings = variant.settings[stage] | tweak.options
             try:
-                yield Change(_changed(variant, options), options, count)
-            except (OldMaidError, ValueError):  # some rule needs one of those cards
-                return
+                new = rule_with(type(rule), settings, variant.pack.deck)
+            except ValueError:
+                warn(f"--fairest passes over {quoted(dotted)}, which the {title(rule)} refuses.")
+                continue
+            if new == rule:
+                found[0] = rule, Tweak({}, 0, tweak.keep)
+            else:
+                found.append((new, tweak._replace(options=dotted)))
+    return found
 
 
-def _spare_pairs(pack: Pack) -> list[Cards]:
+def _spare_pairs(pack: Pack) -> list[tuple[Card, Card]]:
     """A whole kind at a time, which is the easiest to sort out of a real pack."""
     kinds = defaultdict(list)
     for card in sorted(pack.deck):
@@ -133,31 +138,9 @@ def _spare_pairs(pack: Pack) -> list[Cards]:
     removable = set(pack.removal.among)
     maid_is_secret = 2 * len(pack.removal.among) > len(pack.deck)
     needed = set(pack.deck) - removable if maid_is_secret else removable | pack.possible_maids
-    spare = []
+    spare: list[tuple[Card, Card]] = []
     for cards in kinds.values():
         paired = Hand(pack).take(tuple(cards)) if needed.isdisjoint(cards) else ()
         if len(paired) == len(cards):
-            spare += [paired[at : at + 2] for at in range(0, len(paired), 2)]
+            spare += zip(paired[::2], paired[1::2], strict=True)
     return spare
-
-
-def _without(deck: Any, pairs: list[Cards]) -> Options:
-    if deck.name == "standard":
-        return {"deck.without": (*deck.without, *chain(*pairs))}
-    if deck.name != "pictures" or 2 * len(pairs) % deck.copies:
-        return {}
-    pictures = pairs[:: deck.copies // 2]
-    if isinstance(deck.pairs, int):
-        return {"deck.pairs": deck.pairs - len(pictures)}
-    kept = Counter(deck.pairs)
-    for one, other in pictures:  # which the file may have written in any of these ways
-        kept -= Counter({one.rank, (one.rank, other.rank), (other.rank, one.rank)})
-    return {"deck.pairs": tuple(kept.elements())}
-
-
-def _changed(variant: Variant, options: Options) -> Variant:
-    rules = dict(variant.rules)
-    for key, value in options.items():
-        stage, option = key.split(".")
-        rules[stage] = type(rules[stage]).model_validate(dict(rules[stage]) | {option: value})
-    return replace(variant, rules=rules)

@@ -13,9 +13,9 @@ from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import derive_seed
 from oldmaid_core.game.hookspecs import Outcome
 from oldmaid_core.game.pack import Pack
-from oldmaid_core.game.turns import places
+from oldmaid_core.game.turns import round_places
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.odds.figures import ByPosition, Weights
+from oldmaid_core.odds.results import ByPosition, Weights
 from oldmaid_core.odds.turns import (
     Bools,
     Exits,
@@ -38,7 +38,7 @@ _WORD = 16
 class _Batch(NamedTuple):
     """Rounds that have been played to their end."""
 
-    hands: "Hands"
+    hands: "ManyHands"
     exits: list[tuple[Ints, Ints]]
     """In the order of play: the rounds in which somebody went out, and those exits' numbers."""
     draws: int
@@ -64,7 +64,9 @@ class Sampler:
             endings: Counter[ByPosition] = Counter()
             for key in np.flatnonzero(counts).tolist():
                 number, loser = divmod(key, self._players)
-                endings[places(self._turns.exits[number], loser, self._players)] += counts.item(key)
+                endings[round_places(self._turns.exits[number], loser, self._players)] += (
+                    counts.item(key)
+                )
             yield endings, batch.draws
 
     def outcomes(self, rounds: int, seed: int) -> Iterator[list[Outcome]]:
@@ -76,7 +78,7 @@ class Sampler:
                 for round_, number in zip(which.tolist(), exits.tolist(), strict=True):
                     orders[round_] += self._turns.exits[number]
             rows = zip(losers, maids, orders, batch.hands.pairs.tolist(), strict=True)
-            places_of = cache(partial(places, players=self._players))
+            places_of = cache(partial(round_places, players=self._players))
             yield [
                 Outcome(loser, maid, places_of(order, loser), tuple(pairs))
                 for loser, maid, order, pairs in rows
@@ -92,7 +94,7 @@ class Sampler:
             yield self._play(min(batch, rounds - played), rng, whole)
 
     def _play(self, rounds: int, rng: np.random.Generator, whole: bool) -> _Batch:
-        hands = Hands(self._pack, self._openings.sizes.received, rounds, rng, whole)
+        hands = ManyHands(self._pack, self._openings.sizes.received, rounds, rng, whole)
         sizes = hands.sizes()
         pairs_left = ((sizes.sum(axis=0) - hands.odd_kinds()) // 2).astype(np.uint16)
         over = pairs_left == 0
@@ -130,7 +132,7 @@ class Sampler:
         return turns + (rng.random(len(turns)) * self._turns.choices.take(turns)).astype(np.int64)
 
 
-class Hands:
+class ManyHands:
     """The hands of many rounds. A hand holds no pair, so it is one bit for each kind of card.
 
     A slot is `round * players + position`. Without `whole`, `pairs` and `maids` cannot be used.

@@ -1,32 +1,34 @@
-"""The choice of method for a table, and the `engine` method, which plays real rounds."""
+"""The choice of method for a table, the `engine` method, and the points that need no sample."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, islice
-from typing import Literal
+from typing import Any, Literal, NoReturn, cast
 
 from oldmaid_core.game.chance import stream
-from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.errors import ConfigError, OldMaidError
+from oldmaid_core.game.hookspecs import Outcome
 from oldmaid_core.game.match import Match, Seeds
+from oldmaid_core.game.referee import Referee
 from oldmaid_core.game.round import RoundResult
 from oldmaid_core.game.stage import title
-from oldmaid_core.game.strategy import Strategy, seated
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds import exact
 from oldmaid_core.odds.fast import Sampler
-from oldmaid_core.odds.figures import (
+from oldmaid_core.odds.results import (
     ByPosition,
     Figures,
     Method,
     PlaceTotals,
-    Points,
+    PointFigures,
     PointTotals,
     Weights,
 )
-from oldmaid_core.odds.scoring import points_by_loser, points_by_places
 from oldmaid_core.odds.turns import TurnTable, hands_can_hold_two_alike
+from oldmaid_core.running.seat import blind_players
 
 Choice = Literal["auto", Method]
 Progress = Callable[[str, int, int], None]
@@ -90,7 +92,7 @@ class Calculator:
         """Whether sampled figures come from real rounds."""
         return self.method == "engine" or needs_engine(variant) is not None
 
-    def sampled_points(self, variant: Variant, players: int, turns: TurnTable) -> Points:
+    def sampled_points(self, variant: Variant, players: int, turns: TurnTable) -> PointFigures:
         """The points alone, from played rounds, even where exact ones could be had."""
         if self.uses_engine(variant):
             return self._play(variant, players)
@@ -119,7 +121,9 @@ class Calculator:
         points = _points(scored, players, rounds) if scored else self._score(variant, players)
         return Figures.of(totals.chances("fast", rounds), points)
 
-    def _score(self, variant: Variant, players: int, turns: TurnTable | None = None) -> Points:
+    def _score(
+        self, variant: Variant, players: int, turns: TurnTable | None = None
+    ) -> PointFigures:
         """For a scoring rule that needs to know more of each round than its loser."""
         rounds, advance = self._begin("scored", f"{_label(variant, players)}, points")
         referee, rng = variant.referee(players), stream(self.seed, "scoring")
@@ -173,7 +177,7 @@ def _label(variant: Variant, players: int) -> str:
     return f"{variant.name}, {players} players"
 
 
-def _points(scored: Weights, players: int, rounds: int | None) -> Points:
+def _points(scored: Weights, players: int, rounds: int | None) -> PointFigures:
     totals = PointTotals(players)
     totals.add(scored)
     return totals.points(rounds)
@@ -186,11 +190,62 @@ def _blind_rounds(
 
     Neither the rules nor these players keep any state, so the rounds are independent.
     """
-    rules, play = variant.public_rules(players, agreed), Seeds.at(seed).play
-    blind = [seated(Strategy, at, stream(play, "bot", at), rules) for at in range(players)]
+    blind = blind_players(variant.public_rules(players, agreed), seed)
     for repetition in count():
         match = Match(variant, players, agreed, Seeds.at(seed, repetition), events=False)
         while (round_ := match.next_round()) and len(round_.seats) == players:
-            while round_.question:
-                round_.answer(getattr(blind[round_.seat], round_.question)(round_.view))
+            blind.play_round(round_, match.events)
             yield round_.result, tuple([round_.result.points[seat] for seat in round_.seats])
+
+
+def points_by_loser(referee: Referee, losers: Sequence[float]) -> Weights | None:
+    """The points that come of these losses, or None if the rule needs more than the loser."""
+    places = _Unknown(referee.players)
+    return _score(referee, [(loser, places, weight) for loser, weight in enumerate(losers)])
+
+
+def points_by_places(referee: Referee, endings: Weights) -> Weights | None:
+    """The points that come of these places, or None if the rule needs more than the places."""
+    cases = [(places.index(len(places)), places, weight) for places, weight in endings.items()]
+    return _score(referee, cases)
+
+
+def _score(referee: Referee, cases: Iterable[tuple[int, object, float]]) -> Weights | None:
+    """The scoring rule is shown outcomes that stop it as soon as it reads anything else."""
+    rng = random.Random(0)
+    untouched = rng.getstate(), random.getstate()
+    scored: dict[ByPosition, float] = defaultdict(float)
+    for loser, places, weight in cases:
+        outcome = cast(Any, _PartOutcome)(loser, None, places, _Unknown(referee.players))
+        try:
+            scored[tuple(referee.scoring(outcome, rng))] += weight
+        except (_NeedsMore, OldMaidError):  # a real fault shows again with a real outcome
+            return None
+    return scored if (rng.getstate(), random.getstate()) == untouched else None
+
+
+class _NeedsMore(BaseException):
+    """Not an Exception, so that a rule cannot catch it by accident."""
+
+
+def _stop(*_: object) -> NoReturn:
+    raise _NeedsMore
+
+
+class _Unknown(Sequence[Any]):
+    """A tuple of which only the length is known."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+
+    def __len__(self) -> int:
+        return self._length
+
+    __getitem__ = __eq__ = __hash__ = __repr__ = _stop
+
+
+class _PartOutcome(Outcome):
+    """Its maid is unknown, so it cannot be read as a whole either."""
+
+    maid = cast(Any, property(_stop))
+    __getitem__ = __iter__ = __contains__ = __eq__ = __hash__ = __repr__ = _stop

@@ -12,7 +12,7 @@ from oldmaid_core.game.chance import stream
 from oldmaid_core.game.hookspecs import Table
 from oldmaid_core.game.pack import Pack
 from oldmaid_core.game.referee import CheckedDeal
-from oldmaid_core.game.turns import Turn, Turns
+from oldmaid_core.game.turns import Turn, TurnOrder
 from oldmaid_core.game.variant import Variant
 
 Ints = NDArray[np.int64]
@@ -58,7 +58,7 @@ class TurnTable:
     makes far more turns at a large table.
     """
 
-    def __init__(self, rules: Turns, *, keeps_order: bool = False) -> None:
+    def __init__(self, rules: TurnOrder, *, keeps_order: bool = False) -> None:
         self.rules = rules
         self._keeps_order = keeps_order
         self.forget()

@@ -86,6 +86,7 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: list[tuple[Place, str]] = []
+        self._suspects: list[tuple[Place, str]] = []
 
     def __len__(self) -> int:
         return len(self._found)
@@ -95,6 +96,10 @@ class Problems:
         if len(self._found) == MOST_REPORTED:
             raise _ReportError(f"{self._report()}\nThere are more mistakes. Mend these first.")
         self._found.append((place, problem))
+
+    def suspect(self, place: Place, problem: str) -> None:
+        """Note a likely cause of mistakes, which is reported only if its file has any."""
+        self._suspects.append((place, problem))
 
     def stop(self, place: Place, problem: str) -> NoReturn:
         """Note a mistake past which nothing can be read, and report them all."""
@@ -149,7 +154,8 @@ class Problems:
 
     def _report(self) -> str:
         sources = [place.source for place, _ in self._found]
-        found = sorted(self._found, key=lambda each: (sources.index(each[0].source), each[0]))
+        found = self._found + [each for each in self._suspects if each[0].source in sources]
+        found.sort(key=lambda each: (sources.index(each[0].source), each[0]))
         lines = (f"{place}: {problem}" for place, problem in dict.fromkeys(found))
         return "\n".join(map(_clipped, lines))
 

@@ -42,6 +42,7 @@ _ESCAPE = re.compile(r"(\\u[dD][89abAB]..\\u[dD][c-fC-F]..)|\\.")
 _OPENS_BRACKET = re.compile(r"(?:&\S++\s++)?[\[{]")
 _NEEDS_CARE = re.compile("[\"'#*@%`“„”«‘\uff0c]")
 _NOT_AN_ALIAS = re.compile(r"\*(?![\w-]+$)|[@%`]")
+_SPACES = re.compile(r"^ {2,8}(?=[^\s#])", re.MULTILINE)
 _PROSE_KEYS = ("name", "description", "source")
 
 
@@ -84,6 +85,10 @@ class Mended:
         self.source = source
         self.lines = [line.rstrip() for line in text.split("\n")]
         self._tab = _tab_width(text)
+        self.tab_among_spaces: Place | None = None
+        """The first line that a tab indents, if spaces indent others. Its level is a guess."""
+        if (tab := re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)) and _SPACES.search(text):
+            self.tab_among_spaces = Place(source, text.count("\n", 0, tab.start()) + 1, 1)
         self._shifts: dict[int, int] = {}
         self._open_brackets = 0
         self._mend()
@@ -171,7 +176,7 @@ class Mended:
 
 def _tab_width(text: str) -> int:
     """A tab is one level of indentation, however wide the file's other levels are."""
-    found = re.search(r"^ {2,8}(?=[^\s#])", text, re.MULTILINE) if "\t" in text else None
+    found = _SPACES.search(text) if "\t" in text else None
     return len(found[0]) if found else 2
 
 

@@ -36,7 +36,7 @@ from pydantic import (
 )
 
 from oldmaid_core.game.errors import ConfigError, suggestion
-from oldmaid_core.game.rule import option_fields
+from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS
 from oldmaid_core.reading.mistakes import (
     MOST_REPORTED,

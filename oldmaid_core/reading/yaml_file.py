@@ -35,6 +35,8 @@ _ANY_SLIP = re.compile("|".join(f"({pattern})" for pattern, _ in _SLIPS))
 def read_file(path: Path, problems: Problems) -> Node:
     """The settings in a file, as a mapping."""
     mended = Mended(read_text(path), str(path))
+    if tab := mended.tab_among_spaces:
+        problems.suspect(tab, "a tab indents this line, and spaces indent others. Use only spaces.")
     root = _Reader(mended, problems).document()
     if root is None:
         problems.stop(mended.place(0, 0), "this file is empty: it has no settings.")

@@ -1,11 +1,11 @@
-"""What `oldmaid show` finds by a name, and its page for a rule, a bot or a tournament."""
+"""What is installed: the lines of `oldmaid list`, and what `oldmaid show` says of a name."""
 
 import inspect
 import json
 import types
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from enum import Enum
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 
 from oldmaid_core.game.annotations import signature
 from oldmaid_core.game.cards import Card, Rank
-from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.errors import ConfigError, OldMaidError, warn
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
 from oldmaid_core.game.strategy import Strategy
@@ -23,9 +23,10 @@ from oldmaid_core.loading.lookup import resolve
 from oldmaid_core.loading.plugins import KINDS, STRATEGY, TOURNAMENT, VARIANT, Offer
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.tournament_file import read_tournament
+from oldmaid_core.loading.settings import TOURNAMENT_KEYS
 from oldmaid_core.loading.variants.file import read_variant
-from oldmaid_core.report.text import filled, listed
+from oldmaid_core.report.text import as_csv, as_json, as_table, filled, listed, plural
+from oldmaid_core.tournament.arguments import read_tournament
 
 _TO_FILL_IN = "..."
 _TYPES: dict[object, str] = {
@@ -40,6 +41,9 @@ _TYPES: dict[object, str] = {
     Any: "anything",
 }
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
+
+_RULE = "rule"
+_NARROWEST_SUMMARY = 30
 
 
 class Option(NamedTuple):
@@ -114,7 +118,7 @@ def _usage(offer: Offer, options: list[Option]) -> str:
 def _settings(name: str, registry: Registry, width: int | None) -> str:
     tournament = read_tournament(Reference(name), registry)
     lines = []
-    for key in (field.name for field in fields(tournament) if field.repr and field.name != "name"):
+    for key in TOURNAMENT_KEYS[1:]:
         value = getattr(tournament, key)
         if value is not False and value not in (None, ()):
             text = ", ".join(each.text for each in value) if isinstance(value, tuple) else value
@@ -199,25 +203,81 @@ def look_up(
     if len(others) == len(found):
         return None, others
     first = next(offer for offer in found if offer.kind == VARIANT)
-    variant = read_variant(Reference(first.name), registry, settings)
+    variant = read_variant(first.name, registry, settings)
     registry.warn_of_unused_files()
     return variant, others
 
 
 def _find(text: str, registry: Registry) -> Sequence[Offer]:
-    meaning = resolve(Reference(text), registry, *KINDS)
-    if meaning.form == "installed":
-        return meaning.offers
-    if meaning.form == "yaml":
-        return [Offer(VARIANT, text, meaning.path, text)]
-    if meaning.form != "python":
-        raise ConfigError(f"{text} is a {meaning.form}. Name one YAML or Python file.")
-    plugins = registry.with_plugins([meaning.path]).plugins
+    resolved = resolve(Reference(text), registry, *KINDS)
+    if resolved.form == "installed":
+        return resolved.offers
+    if resolved.form == "yaml":
+        return [Offer(VARIANT, text, resolved.path, text)]
+    if resolved.form != "python":
+        raise ConfigError(f"{text} is a {resolved.form}. Name one YAML or Python file.")
+    plugins = registry.with_plugins([resolved.path]).plugins
     plugin = next(
-        each for each in plugins if each.source and meaning.path.samefile(each.source.path)
+        each for each in plugins if each.source and resolved.path.samefile(each.source.path)
     )
     if not plugin.offers:
         raise ConfigError(
             f"{plugin.origin} defines no Rule and no Strategy, so there is nothing to show."
         )
     return sorted(plugin.offers, key=lambda offer: KINDS.index(offer.kind))
+
+
+class _Row(NamedTuple):
+    kind: str
+    stage: str | None
+    name: str
+    origin: str
+    summary: str
+
+
+def listing(registry: Registry, format_: str, width: int | None = None) -> str:
+    """A table for each kind of thing, or a single one as `json` or `csv`."""
+    rows = [_row(offer, registry) for kind in KINDS for offer in registry.offers(kind)]
+    if format_ == "json":
+        return as_json({"installed": [row._asdict() for row in rows]})
+    if format_ == "csv":
+        return as_csv(_Row._fields, rows)
+    groups = groupby(rows, lambda row: row.kind)
+    return "\n\n".join(_table(list(group), format_ == "markdown", width) for _, group in groups)
+
+
+def _table(rows: list[_Row], markdown: bool, width: int | None) -> str:
+    first = ["stage"] if rows[0].stage else []
+    headers = [*first, rows[0].kind, "from", "what it is"]
+    cells = [[*filter(None, [row.stage]), row.name, row.origin, row.summary] for row in rows]
+    if width and not markdown:
+        columns = list(zip((f"{header}  " for header in headers), *cells, strict=True))
+        room = width - sum(max(map(len, column)) + 2 for column in columns[:-1])
+        for row in cells:
+            row[-1] = _cut(row[-1], max(room, _NARROWEST_SUMMARY))
+    return as_table(headers, cells, markdown=markdown, left=range(len(headers)))
+
+
+def _cut(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 3].rstrip()}..."
+
+
+def _row(offer: Offer, registry: Registry) -> _Row:
+    kind, stage = (_RULE, offer.kind) if offer.kind in STAGES else (noun(offer), None)
+    return _Row(kind, stage, offer.name, offer.origin, _summary(offer, registry))
+
+
+def _summary(offer: Offer, registry: Registry) -> str:
+    if offer.kind == VARIANT:
+        try:
+            return " ".join(read_variant(str(offer.item), registry).description.split())
+        except OldMaidError as error:
+            warn(f'the variant "{offer.name}" from {offer.origin} cannot be loaded: {error}')
+            return "(cannot be loaded)"
+    if offer.kind == TOURNAMENT:
+        tournament = read_tournament(Reference(offer.name), registry)
+        first, *others = variants = tournament.variants
+        where = plural(len(variants), "variant") if others else first.text
+        match = plural(tournament.rounds, "round")
+        return f"{plural(len(tournament.bots), 'bot')} at {where}, in matches of {match}."
+    return next(iter(paragraphs_of(offer.item)), "")

@@ -1,29 +1,27 @@
 """A variant's rules as prose: each rule's own words, and an example that the rules have played."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice, takewhile
+from itertools import groupby, takewhile
 from operator import itemgetter
 from random import Random
 
 from oldmaid_core.game.cards import RANK_NAMES
-from oldmaid_core.game.chance import stream
-from oldmaid_core.game.errors import PluginError, own_traceback, quoted, summarise
+from oldmaid_core.game.errors import PluginError, quoted, raised
 from oldmaid_core.game.events import (
     Dealt,
     Discarded,
     Drew,
-    Event,
     RoundRecord,
     Swapped,
     TookFromPile,
     WentOut,
 )
-from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.stage import title
-from oldmaid_core.game.strategy import Fan, Strategy, seated
+from oldmaid_core.game.strategy import Fan
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.report.text import filled, listed, plural, spoken
+from oldmaid_core.running.seat import blind_match
 
 _MOST_MAIDS_NAMED = 4
 _FAN: dict[Fan, str] = {
@@ -160,9 +158,7 @@ def described(rule: Rule) -> str:
     try:
         words: object = rule.describe()
     except (Exception, SystemExit) as error:
-        raise PluginError(
-            f"{title(rule)}: describe raised {summarise(error)}\n{own_traceback(error)}"
-        ) from error
+        raise PluginError(f"{title(rule)}: describe {raised(error)}") from error
     if not isinstance(words, str):
         raise PluginError(f"{title(rule)}: describe gave {quoted(words)}, where text is needed.")
     words = words.strip()
@@ -213,22 +209,6 @@ def _example_opening(variant: Variant, players: int) -> RoundRecord:
         if {draw.paired for draw in openings[-1].draws[:-1]} == {True, False}:
             return openings[-1]
     return max(openings, key=lambda opening: len(opening.draws))
-
-
-def blind_match(
-    variant: Variant, players: int, rounds: int, seed: int = 0, *, most_rounds: int | None = None
-) -> list[Event]:
-    """The events of a match in which every choice is left to chance. No listener hears them.
-
-    The global generators are left unseeded, so a rule that uses one plays differently each time.
-    """
-    seeds, rules = Seeds.at(seed), variant.public_rules(players, rounds)
-    bots = [seated(Strategy, at, stream(seeds.play, "bot", at), rules) for at in range(players)]
-    match = Match(variant, players, rounds, seeds)
-    for round_ in islice(iter(match.next_round, None), most_rounds):
-        while round_.question:
-            round_.answer(getattr(bots[round_.seat], round_.question)(round_.view))
-    return match.events
 
 
 def _holdings(opening: RoundRecord, names: Sequence[str]) -> str:

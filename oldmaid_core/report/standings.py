@@ -16,7 +16,7 @@ from oldmaid_core.report.text import (
     plural,
     printable,
 )
-from oldmaid_core.running.jobs import Fault
+from oldmaid_core.running.faults import Fault
 from oldmaid_core.tournament.results import (
     OverallStanding,
     Standing,

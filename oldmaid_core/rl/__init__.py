@@ -8,8 +8,8 @@ try:
     import pettingzoo  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"oldmaid_core.rl needs {error.name}, which comes with the extra `rl`. Install it with: "
-        'pip install "oldmaid[rl]"',
+        f"oldmaid_core.rl needs {error.name}, from the extra `rl`. In oldmaid's folder, "
+        "run: pip install '.[rl]'  (or, anywhere: pip install gymnasium pettingzoo)",
         name=error.name,
     ) from None
 

@@ -1,6 +1,5 @@
 """The environments: in PettingZoo's the caller plays every seat, and in Gymnasium's only one."""
 
-import os
 import secrets
 from collections.abc import Sequence
 from functools import partial
@@ -15,30 +14,34 @@ from pettingzoo import AECEnv
 
 from oldmaid_core.game.chance import below, stream
 from oldmaid_core.game.errors import ConfigError, IllegalAnswer, quoted
-from oldmaid_core.game.events import RoundEnded
-from oldmaid_core.game.strategy import seated
+from oldmaid_core.game.events import Event, RoundEnded
+from oldmaid_core.game.hookspecs import PROJECT
+from oldmaid_core.game.match import Seeds
+from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.strategies import load_bots, load_strategy
-from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.code.fixed_path import fixed_path
+from oldmaid_core.loading.code.global_random import GlobalRandom, State
+from oldmaid_core.loading.references import Name
 from oldmaid_core.loading.variants.file import load_variant
-from oldmaid_core.matches import AnyBot, Game
 from oldmaid_core.rl.encoding import Encoder, Layout, Mask, Observation
+from oldmaid_core.running.in_process import AnyBot, bots_named
+from oldmaid_core.running.loop import Players
+from oldmaid_core.running.seat import Seat
+from oldmaid_core.running.watch import new_watch
+from oldmaid_core.stepping import Game
 
 _SEAT = 0
 
 
-def env(
-    variant: str | os.PathLike[str] | Variant = "classic", players: int = 4, rounds: int = 1
-) -> "AllSeatsEnv":
+def env(variant: Name | Variant = "classic", players: int = 4, rounds: int = 1) -> "AllSeatsEnv":
     """A PettingZoo AEC environment. An episode is a match, and `player_0` is seat 0."""
     return AllSeatsEnv(load_variant(variant), players, rounds)
 
 
-def game_maker(variant: Variant, players: int, rounds: int) -> "partial[Game]":
-    """A function from a seed to a game. One round is the default, so it earns no warning."""
-    is_unused = rounds == 1 and variant.at(players).ignores_rounds
-    return partial(Game, variant, players, None if is_unused else rounds)
+def _agreed(variant: Variant, players: int, rounds: int) -> int | None:
+    """One round is the default, so it earns no warning where the number is ignored."""
+    return None if rounds == 1 and variant.at(players).ignores_rounds else rounds
 
 
 class AllSeatsEnv(AECEnv):  # type: ignore[misc]
@@ -52,7 +55,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
     def __init__(self, variant: Variant, players: int, rounds: int) -> None:
         self.metadata = {"name": "oldmaid_v0", "render_modes": [], "is_parallelizable": False}
         self.render_mode = None
-        self._new_game = game_maker(variant, players, rounds)
+        self._new_game = partial(Game, variant, players, _agreed(variant, players, rounds))
         rules = self._new_game().rules
         self.layout = Layout(rules.deck)
         self._encoders = [Encoder(self.layout, rules, seat) for seat in range(rules.players)]
@@ -127,23 +130,17 @@ class OneSeatEnv(Env[Observation, np.int64]):
 
     def __init__(
         self,
-        variant: str | os.PathLike[str] | Variant = "classic",
+        variant: Name | Variant = "classic",
         opponents: Sequence[AnyBot] = ("hider",),
         rounds: int = 1,
     ) -> None:
         if isinstance(opponents, str):
             raise ConfigError(f"opponents is a list of bots, not {quoted(opponents)}.")
-        variant = load_variant(variant)
-        registry = Registry().with_plugins(variant.plugins)
-        bots = []
-        for each in opponents:
-            if isinstance(each, str | os.PathLike):
-                bots += load_bots([os.fspath(each)], registry)
-            else:
-                bots.append(Bot.of(each))
-        self._strategies = [load_strategy(bot, registry) for bot in bots]
-        self._new_game = game_maker(variant, 1 + len(bots), rounds)
-        self._rules = self._new_game().rules
+        self._variant = load_variant(variant)
+        self._bots = bots_named(opponents, self._variant)
+        players = 1 + len(self._bots)
+        self._rounds = _agreed(self._variant, players, rounds)
+        self._rules = Game(self._variant, players, self._rounds).rules
         self.layout = Layout(self._rules.deck)
         self._encoder = Encoder(self.layout, self._rules, _SEAT)
         self.observation_space = self.layout.observation_space()
@@ -153,18 +150,14 @@ class OneSeatEnv(Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Start a match. A seed gives the cards of `Game` with that seed, and fixes later ones."""
+        """Start a match. A seed gives that of `play_match` with that seed, and fixes later ones."""
         super().reset(seed=seed)
         if seed is None:
             seed = int(self.np_random.integers(2**53))
-        self.game = self._new_game(seed)
+        self.game = _Episode(self._variant, self._bots, self._rounds, seed)
         self._rng = stream(seed, "environment")
-        self._bots = [
-            seated(strategy, seat, stream(seed, "opponent", seat), self._rules)
-            for seat, strategy in enumerate(self._strategies, 1)
-        ]
         self._reward = 0.0
-        return self._play_opponents(), {"action_mask": self._mask}
+        return self._look(), {"action_mask": self._mask}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         question, view = self.game.question, self.game.view
@@ -177,7 +170,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
                 is_illegal, action = True, self.np_random.choice(np.flatnonzero(self._mask))
                 answer = self._encoder.decode(question, view, action, self._rng)
             self.game.answer(answer)
-            observation = self._play_opponents()
+            observation = self._look()
         else:
             observation, self._mask = self._encoder.encode(None, None)
         reward, self._reward = self._reward, 0.0
@@ -188,17 +181,40 @@ class OneSeatEnv(Env[Observation, np.int64]):
         """Which actions are legal now."""
         return self._mask.astype(bool)
 
-    def _play_opponents(self) -> Observation:
-        """Play on until this seat is asked or the match ends, and return what it then sees."""
-        game = self.game
-        while True:
-            for event in game.events:
-                self._encoder.observe(event.seen_by(_SEAT))
-                for bot in self._bots:
-                    bot.observe(event.seen_by(bot.seat))
-                if isinstance(event, RoundEnded):
-                    self._reward -= event.points[_SEAT]
-            if game.question is None or game.view is None or game.seat == _SEAT:
-                observation, self._mask = self._encoder.encode(game.question, game.view)
-                return observation
-            game.answer(getattr(self._bots[game.view.seat - 1], game.question)(game.view))
+    def _look(self) -> Observation:
+        """Take in what has happened since this seat's last answer, and return what it now sees."""
+        for event in self.game.events:
+            self._encoder.observe(event.seen_by(_SEAT))
+            if isinstance(event, RoundEnded):
+                self._reward -= event.points[_SEAT]
+        observation, self._mask = self._encoder.encode(self.game.question, self.game.view)
+        return observation
+
+
+class _Episode(Game):
+    """A game in which bots answer for all but the first seat, just as under `play_match`."""
+
+    def __init__(self, variant: Variant, bots: list[Bot], rounds: int | None, seed: int) -> None:
+        self._bots, self._seeds = bots, Seeds.at(seed)
+        self._strategies = [Strategy()]
+        self._generators: State | None = None
+        """The match's own global generators, which the caller's must not disturb."""
+        super().__init__(variant, 1 + len(bots), rounds, seed)
+
+    def _go_to_question(self) -> None:
+        if self._generators and all(bot.origin == PROJECT for bot in self._bots):
+            return self._play()  # built-in bots use nothing global, and this is much quicker
+        with fixed_path(), GlobalRandom() as chance:
+            if self._generators:
+                chance.restore(self._generators)
+            else:
+                for number, bot in enumerate(self._bots, 1):
+                    seat = Seat.at(number, self.rules, self._seeds)
+                    self._strategies.append(seat.take(bot, None, chance, new_watch()))
+            self._play()
+            self._generators = chance.save()
+
+    def _play(self) -> None:
+        events: list[Event] = []
+        Players(self._strategies, [events.append], new_watch(), by_hand=_SEAT).play(self._match)
+        self._events = tuple(events)

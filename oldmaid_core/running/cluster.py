@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError, summarise
 from oldmaid_core.game.hookspecs import PROJECT
-from oldmaid_core.running.jobs import BEHAVIOUR, Job, Limits
+from oldmaid_core.loading.settings import Limits
+from oldmaid_core.running.jobs import BEHAVIOUR, Job
 from oldmaid_core.running.pool import Batch, Pool, timed_run
 from oldmaid_core.running.supervisor import Supervisor
 

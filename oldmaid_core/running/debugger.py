@@ -11,10 +11,11 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.jobs import FaultError, MatchJob
+from oldmaid_core.running.faults import FaultError
+from oldmaid_core.running.jobs import MatchJob
 from oldmaid_core.running.play import play
 from oldmaid_core.running.process import our_command
-from oldmaid_core.running.watch import NOBODY, SLOTS
+from oldmaid_core.running.watch import new_watch
 
 
 def debug(job: MatchJob) -> None:
@@ -39,7 +40,7 @@ def main() -> None:
             redirect_stdout(nowhere),
             redirect_stderr(nowhere),
         ):
-            variant, watch = job.variant.build(), [NOBODY] * SLOTS
+            variant, watch = job.variant.build(), new_watch()
             play(variant, job.bots, job.rounds, job.seeds, registry=Registry(), watch=watch)
     except FaultError as error:
         sys.stdin = terminal

@@ -1,7 +1,8 @@
 """The process of one Python bot that plays apart. It is told only what that bot's seat may see.
 
 A `PythonProxy` sends it tasks, and it answers each with a line of JSON. Before that line may come
-objects that say what the bot `printed`, and in its place one that gives the bot's `fault`.
+objects that say what the bot `printed` and where the global `generators` are, and in its place one
+that gives the bot's `fault`.
 """
 
 import gc
@@ -18,13 +19,14 @@ from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.code.fixed_path import fixed_path
-from oldmaid_core.loading.code.global_random import GlobalRandom
+from oldmaid_core.loading.code.global_random import GlobalRandom, State
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running import protocol
-from oldmaid_core.running.jobs import Fault
-from oldmaid_core.running.seat import Seat, dismiss, observes
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.loop import observes
+from oldmaid_core.running.seat import Seat, dismiss
 from oldmaid_core.running.shared_state import SharedState
-from oldmaid_core.running.streams import Streams
+from oldmaid_core.running.stdio import StandardIO
 from oldmaid_core.running.watch import CALL, NOBODY, ROUND, STAMPS, Call, read_stamp
 
 
@@ -35,17 +37,14 @@ def main() -> None:
     os._exit(0)  # without waiting for what the bot has left behind
 
 
-def main_as_a_worker() -> None:
-    """The same, with the built-in plugins loaded, so that a patch to them is noticed too."""
-    Registry()
-    main()
-
-
 class _Host:
     def __init__(self) -> None:
-        self._streams = Streams(self._on_print)
-        self._watch = self._streams.watch
-        self._state = SharedState()
+        self._stdio = StandardIO(self._on_print)
+        self._watch = self._stdio.watch
+        self._state: SharedState | None = None
+        self._chance = GlobalRandom()
+        self._workers: State | None = None
+        """The worker's global generators, if the bot is to play as it would there."""
         self._match = ExitStack()
         self._registry: Registry | None = None
         self._seat = 0
@@ -53,34 +52,46 @@ class _Host:
         gc.freeze()
 
     def serve(self) -> None:
-        unpickler = pickle.Unpickler(self._streams.incoming)
+        unpickler = pickle.Unpickler(self._stdio.incoming)
         while True:
             message = unpickler.load()
             if message is None:
-                unpickler = pickle.Unpickler(self._streams.incoming)
+                unpickler = pickle.Unpickler(self._stdio.incoming)
                 continue
             try:
                 answer = to_json(self._answer(*message))
             except BaseException as error:
                 answer = to_json(self._fault(error))
             self._watch[CALL] = NOBODY
-            self._streams.send(answer + b"\n")
+            self._stdio.send(answer + b"\n")
 
-    def _answer(self, events: tuple[Event, ...], task: str, details: Any) -> object:
+    def _answer(
+        self, moved: State | None, events: tuple[Event, ...], task: str, details: Any
+    ) -> object:
+        if moved:
+            self._workers = moved
+            self._chance.restore(moved)
         if events:
             self._observe(events)
         match task:
             case "observe":
-                return None
+                answer: object = None
             case "start":
-                return self._start(*details)
+                answer = self._start(*details)
             case "end":
-                return self._end()
+                self._leave()
+                return bool(self._state and self._state.has_changed())
             case "look":
                 return self._look(details)
-        view = tuple.__new__(View, details)
-        self._watch[ROUND], self._watch[CALL] = view.round, STAMPS[task][self._seat]
-        return protocol.write_answer(task, getattr(self._strategies[self._seat], task)(view))
+            case _:
+                view = tuple.__new__(View, details)
+                self._watch[ROUND], self._watch[CALL] = view.round, STAMPS[task][self._seat]
+                answer = getattr(self._strategies[self._seat], task)(view)
+                answer = protocol.write_answer(task, answer)
+        if self._workers and self._workers != (now := self._chance.save()):
+            self._workers = now
+            self._stdio.send(to_json({"generators": pickle.dumps(now).hex()}) + b"\n")
+        return answer
 
     def _fault(self, error: BaseException) -> dict[str, object]:
         call = read_stamp(self._watch[CALL]) or Call(self._seat, "observe")
@@ -95,12 +106,15 @@ class _Host:
     def _start(self, bot: Bot, seat: Seat, keeps_prints: bool) -> bool:
         """Returns whether the bot needs events."""
         self._leave()  # in case the last match was cut short
-        self._streams.reset(keeps_prints=keeps_prints)
+        self._stdio.reset(keeps_prints=keeps_prints)
         self._seat = seat.number
         self._watch[ROUND] = 0
+        if self._workers and not self._state:
+            self._registry = Registry()  # so that a change to a built-in plugin is noticed too
+            self._state = SharedState()
         self._match.enter_context(fixed_path())
-        chance = self._match.enter_context(GlobalRandom())
-        strategy = seat.take(bot, self._registry_for(bot), chance, self._watch)
+        self._match.enter_context(self._chance)
+        strategy = seat.take(bot, self._registry_for(bot), self._chance, self._watch)
         self._strategies[seat.number] = strategy
         return observes(strategy)
 
@@ -116,10 +130,6 @@ class _Host:
         dismiss(self._strategies, self._watch)
         self._match.close()
 
-    def _end(self) -> dict[str, object]:
-        self._leave()
-        return {"changed": self._state.has_changed(), "patches": self._state.patches()}
-
     def _registry_for(self, bot: Bot) -> Any:
         """Only an installed bot needs one, and it takes time and memory to make."""
         if bot.installed and self._registry is None:
@@ -128,4 +138,4 @@ class _Host:
 
     def _on_print(self, text: str, call: Call | None) -> None:
         if call:
-            self._streams.send(to_json({"printed": text, "method": call.method}) + b"\n")
+            self._stdio.send(to_json({"printed": text, "method": call.method}) + b"\n")

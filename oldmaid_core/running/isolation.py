@@ -2,10 +2,10 @@
 
 import pickle
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 from io import BytesIO
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from pydantic_core import from_json
 
@@ -13,9 +13,11 @@ from oldmaid_core.game.errors import IllegalAnswer, quoted
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.finding import Contents
+from oldmaid_core.loading.bots.finding import FileReport
+from oldmaid_core.loading.code.global_random import GlobalRandom, State
+from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running import protocol
-from oldmaid_core.running.jobs import STANDARD_ERROR, Fault, FaultError, Limits
+from oldmaid_core.running.faults import STANDARD_ERROR, Fault, FaultError
 from oldmaid_core.running.process import Command, ProcessDied, WatchedProcess, our_command, tail
 from oldmaid_core.running.seat import Seat
 from oldmaid_core.running.watch import APART, CALL, ROUND, STAMPS, Call, Watch
@@ -49,7 +51,8 @@ class BotProcesses:
             if len(known) >= MOST_PROCESSES:
                 # Bots take turns, so one that has just played will wait longest for its next.
                 self._close([list(known)[-1 - max(seated, _USUAL_TABLE)]])
-            process = WatchedProcess(_command(bot, limits), limits)
+            program = bot.program and Command(bot.program.arguments(), folder=bot.program.folder)
+            process = WatchedProcess(program or our_command("isolated"), limits)
         known[_key(bot, copy)] = process
         return process
 
@@ -74,12 +77,6 @@ def _key(bot: Bot, copy: int | None) -> _Key:
     return (bot.origin, bot.source, bot.pickled, bot.installed) if copy is None else bot, copy
 
 
-def _command(bot: Bot, limits: Limits) -> Command:
-    if bot.program:
-        return Command(bot.program.arguments(), folder=bot.program.folder)
-    return our_command("isolated", "main" if limits.isolate else "main_as_a_worker")
-
-
 class Isolation:
     """The bots of one match that play apart: all but the built-in ones and the `sharing` seats.
 
@@ -100,36 +97,32 @@ class Isolation:
         self._watch = watch
         self._on_print = on_print
         self._proxies: dict[int, Proxy] = {}
-        self.meddlers: frozenset[str] = frozenset()
+        self.meddlers: frozenset[tuple[str, str]] = frozenset()
         """Once the match is over, the bots that changed their own process's shared state."""
 
     def takes(self, bot: Bot, seat: int) -> bool:
         """Whether this bot plays apart."""
         return bool(bot.program) or not (bot.is_built_in or seat in self._sharing)
 
-    def look_into(self, bot: Bot) -> Contents:
+    def look_into(self, bot: Bot) -> FileReport:
         """What a Python bot's file holds."""
         return PythonProxy(bot, 0, self._process(bot, 0, None), None).look()
 
-    def seat(self, bot: Bot, seat: Seat) -> Strategy:
+    def seat(self, bot: Bot, seat: Seat, chance: GlobalRandom) -> Strategy:
         """Begin the match in the bot's process, and return what answers for it here."""
         kind = ProgramProxy if bot.program else PythonProxy
         copy = sum(each.bot == bot for each in self._proxies.values())
         process = self._process(bot, seat.number, copy)
         proxy = kind(bot, seat.number, process, self._on_print)
         self._proxies[seat.number] = proxy
-        proxy.start(seat)
+        proxy.start(seat, None if self._limits.isolate else chance)
         return proxy
 
     def finish(self) -> None:
         """Tell the bots that the match is over. That may still bring a fault to light."""
-        for seat, proxy in self._proxies.items():
-            changes = proxy.finish()
-            if changes.changed:
-                self.meddlers |= {proxy.bot.name}
-            if changes.patches and not self._limits.isolate:
-                problem = f"changed {changes.patches[0]}, which belongs to oldmaid and every bot"
-                raise FaultError(_fault(proxy.bot, seat, problem))
+        self.meddlers = frozenset(
+            each.bot.identity for each in self._proxies.values() if each.finish()
+        )
 
     def explain(self, error: BaseException, fault: Fault) -> Fault:
         """The fault that an error amounts to, if it came from a bot that plays apart."""
@@ -145,19 +138,9 @@ class Isolation:
         except OSError as error:
             if not bot.program:
                 raise
-            fault = _fault(bot, seat, f"could not be started: {error.strerror}")
-            raise FaultError(replace(fault, kind="crash")) from None
-
-
-def _fault(bot: Bot, seat: int, problem: str) -> Fault:
-    return Fault(bot=bot.name, seat=seat, kind="error", round=None, problem=problem)
-
-
-class Changes(NamedTuple):
-    """What a bot has done to its own process, as `SharedState` tells it."""
-
-    changed: bool = False
-    patches: Sequence[str] = ()
+            problem = f"could not be started: {error.strerror}"
+            fault = Fault(bot=bot.name, seat=seat, kind="crash", round=None, problem=problem)
+            raise FaultError(fault) from None
 
 
 class Proxy(Strategy, ABC):
@@ -172,8 +155,8 @@ class Proxy(Strategy, ABC):
         self._on_print = on_print
         self._events: list[Event] = []
 
-    def start(self, seat: Seat) -> None:
-        """Begin a match."""
+    def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
+        """Begin a match, with the global generators of this process if the bot is to share them."""
         self.rng, self.rules = seat.rng, seat.rules
         self._deck = protocol.deck_of(seat.rules.deck)
 
@@ -192,13 +175,13 @@ class Proxy(Strategy, ABC):
     def call_swap(self, view: View) -> Any:
         return self._decide("call_swap", view)
 
-    def finish(self) -> Changes:
-        """End the match."""
+    def finish(self) -> bool:
+        """End the match. Returns whether the bot has changed what bots in one process share."""
         try:
             self._process.check_memory()
         except ProcessDied as death:
             raise self._failed(death, "") from death
-        return Changes()
+        return False
 
     def explain(self, fault: Fault) -> Fault:
         """A fault of this bot, with whatever its process can add."""
@@ -216,8 +199,8 @@ class Proxy(Strategy, ABC):
 class ProgramProxy(Proxy):
     """For a program in any language."""
 
-    def start(self, seat: Seat) -> None:
-        super().start(seat)
+    def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
+        super().start(seat, chance)
         # It goes with the first question, so that a program that never reads is being timed.
         self._unsent = protocol.start_line(seat, self.bot.options)
         self._printed = ""
@@ -260,27 +243,35 @@ class ProgramProxy(Proxy):
 
 
 class PythonProxy(Proxy):
-    """For a Python bot, whose process runs `isolated.py`."""
+    """For a Python bot, whose process runs `isolated.py`.
 
-    def look(self) -> Contents:
+    Unless the run isolates its bots, the global generators go there and back whenever they have
+    moved. So the match plays exactly as it would in one process.
+    """
+
+    _chance: GlobalRandom | None = None
+    _theirs: State | None = None
+
+    def look(self) -> FileReport:
         """What the bot's file holds."""
         found = self._begin("look", self.bot)
         super().finish()
         found.update({key: tuple(each) for key, each in found.items() if type(each) is list})
-        return Contents(**found)
+        return FileReport(**found)
 
-    def start(self, seat: Seat) -> None:
-        super().start(seat)
+    def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
+        super().start(seat, chance)
+        self._chance = chance
         if self._begin("start", (self.bot, seat, self._on_print is not None)):
-            vars(self)["observe"] = self._observe_now if self._on_print else self._events.append
+            in_order = self._on_print or chance
+            vars(self)["observe"] = self._observe_now if in_order else self._events.append
 
-    def finish(self) -> Changes:
-        changes = Changes(**self._request("observe", "end", None))
-        super().finish()
-        return changes
+    def finish(self) -> bool:
+        has_changed = self._request("observe", "end", None)
+        return super().finish() or bool(has_changed)
 
     def _observe_now(self, event: Event) -> None:
-        """In a story, what the bot prints must come beside the event that it was printed for."""
+        """For when it matters just when the bot prints, or draws from the global generators."""
         self._events.append(event)
         self._request("observe", "observe", None)
 
@@ -298,16 +289,21 @@ class PythonProxy(Proxy):
 
     def _request(self, method: str, task: str, details: object) -> Any:
         """The answer to a task. A death outside the bot's own code is put down to `method`."""
-        self._pickler.dump((tuple(self._events), task, details))
+        before, self._theirs = self._theirs, self._chance.save() if self._chance else None
+        moved = None if self._theirs == before else self._theirs
+        self._pickler.dump((moved, tuple(self._events), task, details))
         self._events.clear()
         message = self._unsent.getvalue()
         self._unsent.seek(0)
         self._unsent.truncate()
         try:
             answer = from_json(self._process.exchange(message, _read_line))
-            while type(answer) is dict and "printed" in answer:
-                if self._on_print:
+            while type(answer) is dict and ("printed" in answer or "generators" in answer):
+                if self._on_print and "printed" in answer:
                     self._on_print(answer["printed"], Call(self.seat, answer["method"]))
+                elif self._chance:
+                    self._theirs = state = pickle.loads(bytes.fromhex(answer["generators"]))
+                    self._chance.restore(state)
                 answer = from_json(self._process.exchange(b"", _read_line))
         except ProcessDied as death:
             raise self._failed(death, method) from death

@@ -13,11 +13,13 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
+from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation
-from oldmaid_core.running.jobs import Fault, FaultError, Limits, Score
-from oldmaid_core.running.loop import Audience, ask_bots
+from oldmaid_core.running.jobs import Score
+from oldmaid_core.running.loop import Players
 from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import CALL, NOBODY, ROUND, SLOTS, Watch, read_stamp
+from oldmaid_core.running.watch import CALL, ROUND, Watch, new_watch, read_stamp
 
 
 class Played(NamedTuple):
@@ -45,23 +47,23 @@ def play(
     `watch`. Nobody can press Ctrl-C there, so even a KeyboardInterrupt is then a bot's fault.
     Without an `isolation`, only programs play apart.
     """
-    is_watched, watch = watch is not None, watch or [NOBODY] * SLOTS
+    is_watched, watch = watch is not None, watch or new_watch()
     variant.check_players(len(bots))
     rules = variant.public_rules(len(bots), rounds)
     seats = [Seat.at(number, rules, seeds) for number in range(len(bots))]
     with fixed_path(), GlobalRandom() as chance, closing(BotProcesses()) as processes:
-        isolation = isolation or Isolation(processes, Limits(), range(len(bots)), watch)
+        isolation = isolation or Isolation(processes, Settings().limits, range(len(bots)), watch)
         try:
             strategies = [
-                isolation.seat(bot, seat)
+                isolation.seat(bot, seat, chance)
                 if isolation.takes(bot, seat.number)
                 else seat.take(bot, registry, chance, watch)
                 for bot, seat in zip(bots, seats, strict=True)
             ]
             plugins = [_with_own_chance(listener, seeds) for listener in variant.listeners]
-            audience = Audience([*listeners, *plugins], strategies, watch)
-            match = Match(variant, len(bots), rounds, seeds, events=not audience.is_empty)
-            ask_bots(match, strategies, audience, watch, last_round)
+            players = Players(strategies, [*listeners, *plugins], watch)
+            match = Match(variant, len(bots), rounds, seeds, events=players.want_events)
+            players.play(match, last_round)
             isolation.finish()
         except BaseException as error:
             call = read_stamp(watch[CALL])

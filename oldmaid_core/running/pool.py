@@ -10,10 +10,11 @@ from itertools import islice
 from queue import LifoQueue
 from typing import Self
 
-from oldmaid_core.running.jobs import Done, Job, Limits
+from oldmaid_core.loading.settings import Limits
+from oldmaid_core.running.jobs import Job, JobResult
 from oldmaid_core.running.supervisor import Supervisor
 
-Batch = tuple[list[Done], float]
+Batch = tuple[list[JobResult], float]
 """What came of some jobs, and the seconds that they took."""
 
 _MOST_JOBS = 200
@@ -35,7 +36,7 @@ class Pool(ABC):
     def close(self) -> None:
         """Drop what is unfinished, and end every process that this pool started."""
 
-    def run(self, jobs: Iterable[Job]) -> Iterator[Done]:
+    def run(self, jobs: Iterable[Job]) -> Iterator[JobResult]:
         """What came of each job, in order. Jobs are taken only a little ahead of need."""
         unsent = iter(jobs)
         pending: deque[Callable[[], Batch]] = deque()

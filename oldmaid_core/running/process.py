@@ -15,9 +15,10 @@ from typing import IO, NamedTuple, TypeVar
 
 from oldmaid_core.game.errors import is_our_file
 from oldmaid_core.loading.code.time_limit import LOADING_SECONDS
+from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running import system
-from oldmaid_core.running.jobs import Fault, FaultKind, Limits
-from oldmaid_core.running.streams import KEPT_BYTES, READY
+from oldmaid_core.running.faults import Fault, FaultKind
+from oldmaid_core.running.stdio import KEPT_BYTES, READY
 from oldmaid_core.running.watch import (
     APART,
     BEFORE_PLAY,
@@ -39,7 +40,7 @@ _INSIDE = "OLDMAID_WORKER"
 _START = (
     "import json, sys; "
     "sys.path += [folder for folder in json.loads(sys.argv[1]) if folder not in sys.path]; "
-    "from oldmaid_core.running.{module} import {function}; {function}()"
+    "from oldmaid_core.running.{module} import main; main()"
 )
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _SECONDS_TO_EXIT = 1
@@ -53,16 +54,16 @@ class Command(NamedTuple):
     environment: Mapping[str, str] | None = None
     folder: str | None = None
     is_ours: bool = False
-    """Whether it has `Streams`, and keeps its own watch. A user's program does neither."""
+    """Whether it has `StandardIO`, and keeps its own watch. A user's program does neither."""
 
 
-def our_command(module: str, function: str = "main") -> Command:
-    """The command that runs a function of a module in this package.
+def our_command(module: str) -> Command:
+    """The command that runs the `main` of a module in this package.
 
     There, sets of strings always have the same order, and NumPy keeps to one core.
     """
     python, needs = system.interpreter()
-    start = _START.format(module=module, function=function)
+    start = _START.format(module=module)
     words = [python, "-P", "-c", start, json.dumps([*map(str, sys.path)])]
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     environment = {**one_thread, **os.environ, **needs, "PYTHONHASHSEED": "0", _INSIDE: "1"}
@@ -85,8 +86,6 @@ class ProcessDied(Exception):
     round: int = 0
     is_memory: bool = False
     """Memory is seen only some time after it was taken, so the call and the round are unknown."""
-    waited: bool = False
-    """Whether it had the long time that start-up is allowed."""
     traceback: str = ""
 
     def fault(self, bot: str, call: Call) -> Fault:
@@ -238,7 +237,7 @@ class WatchedProcess:
         if self._is_ours:
             self._wait_for_stack()
         how = f"took more than {allowed:g} second{'' if allowed == 1 else 's'}"
-        return ProcessDied("timeout", how, call, round_, waited=allowed != self._limits.timeout)
+        return ProcessDied("timeout", how, call, round_)
 
     def _wait_for_stack(self) -> None:
         before = latest = self._size_of_errors()

@@ -53,9 +53,10 @@ def deck_of(cards: Iterable[Card]) -> Deck:
 
 def write_answer(method: str, answer: Any) -> object:
     """What a Python bot answered, as JSON from which `read_answer` gives the same decision."""
-    if method == "arrange" and hasattr(answer, "__iter__"):
-        return [repr(each) if type(each) is Card else {"repr": quoted(each)} for each in answer]
-    if method == "call_swap":
+    if method == "arrange":
+        if hasattr(answer, "__iter__"):
+            return [repr(each) if type(each) is Card else {"repr": quoted(each)} for each in answer]
+    elif method == "call_swap":
         with suppress(IllegalAnswer):
             return read_call(answer)
     elif (number := whole_number(answer)) is not None and abs(number) < 2**63:

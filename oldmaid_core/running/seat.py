@@ -1,17 +1,22 @@
 """Putting a bot in its seat, in whichever process it plays."""
 
 import gc
+from collections.abc import Sequence
+from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from oldmaid_core.game.chance import derive_seed, stream
-from oldmaid_core.game.match import Seeds
-from oldmaid_core.game.strategy import PublicRules, Strategy, seated
+from oldmaid_core.game.events import Event
+from oldmaid_core.game.match import Match, Seeds
+from oldmaid_core.game.strategy import PublicRules, Strategy
+from oldmaid_core.game.variant import Listener, Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import load_strategy
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.watch import CALL, NOBODY, STAMPS, Watch
+from oldmaid_core.running.loop import Players
+from oldmaid_core.running.watch import CALL, NOBODY, STAMPS, Watch, new_watch
 
 
 class Seat(NamedTuple):
@@ -40,14 +45,39 @@ class Seat(NamedTuple):
         strategy = load_strategy(bot, registry)
         chance.seed(self.play_seed)
         watch[CALL] = STAMPS["__init__"][self.number]
-        instance = seated(strategy, self.number, self.rng, self.rules)
+        instance = self.instance_of(strategy)
         watch[CALL] = NOBODY
         return instance
 
+    def instance_of(self, strategy: partial[Strategy]) -> Strategy:
+        """An instance that has its `seat`, `rng` and `rules` before its `__init__` runs."""
+        kind = cast(type[Strategy], strategy.func)
+        bot = kind.__new__(kind, *strategy.args, **strategy.keywords)
+        for name, value in (("seat", self.number), ("rng", self.rng), ("rules", self.rules)):
+            object.__setattr__(bot, name, value)  # even on a frozen dataclass
+        kind.__init__(bot, *strategy.args, **strategy.keywords)
+        return bot
 
-def observes(strategy: Strategy) -> bool:
-    """Whether it has an `observe` of its own, and so needs events."""
-    return getattr(strategy.observe, "__func__", None) is not Strategy.observe
+
+def blind_players(rules: PublicRules, seed: int, listeners: Sequence[Listener] = ()) -> Players:
+    """Players who leave every choice to chance.
+
+    The global generators are left unseeded, so a rule that uses one plays differently each time.
+    """
+    seats = [Seat.at(number, rules, Seeds.at(seed)) for number in range(rules.players)]
+    return Players([seat.instance_of(partial(Strategy)) for seat in seats], listeners, new_watch())
+
+
+def blind_match(
+    variant: Variant, players: int, rounds: int, seed: int = 0, *, most_rounds: int | None = None
+) -> list[Event]:
+    """The events of a match between them. No listener of the variant hears it."""
+    events: list[Event] = []
+    match = Match(variant, players, rounds, Seeds.at(seed))
+    blind_players(variant.public_rules(players, rounds), seed, [events.append]).play(
+        match, most_rounds
+    )
+    return events
 
 
 def dismiss(strategies: dict[int, Strategy], watch: Watch) -> None:

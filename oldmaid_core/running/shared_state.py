@@ -31,14 +31,9 @@ class SharedState:
             for value in vars(module).values()
             if isinstance(value, type) and value.__module__ == module.__name__
         ]
-        self._ours = [(owner, dict(vars(owner))) for owner in (*classes, *modules)]
-        self._library = [(owner, dict(vars(owner))) for owner in _LIBRARY]
+        self._members = [(owner, dict(vars(owner))) for owner in (*classes, *modules, *_LIBRARY)]
         self._settings = _settings()
         self._recursion_limit = sys.getrecursionlimit()
-
-    def patches(self) -> list[str]:
-        """The parts of oldmaid that have been replaced, such as `Strategy.arrange`."""
-        return _replaced(self._ours)
 
     def has_changed(self) -> bool:
         """Whether anything differs that could change how another bot plays.
@@ -47,12 +42,7 @@ class SharedState:
         """
         was_lowered = sys.getrecursionlimit() < self._recursion_limit
         sys.setrecursionlimit(self._recursion_limit)
-        return bool(
-            was_lowered
-            or _settings() != self._settings
-            or _replaced(self._library)
-            or self.patches()
-        )
+        return was_lowered or _settings() != self._settings or _any_replaced(self._members)
 
 
 def _settings() -> tuple[object, ...]:
@@ -64,14 +54,13 @@ def _settings() -> tuple[object, ...]:
     return folder, threads, hooks, system.limits_and_alarms()
 
 
-def _replaced(namespaces: list[tuple[Any, dict[str, object]]]) -> list[str]:
-    return [
-        f"{owner.__name__}.{name}"
+def _any_replaced(namespaces: list[tuple[Any, dict[str, object]]]) -> bool:
+    return any(
+        not name.startswith("__") or isinstance(now.get(name), FunctionType)
         for owner, before in namespaces
         if [*(now := vars(owner)).values()] != [*before.values()]
-        for name in sorted(before.keys() | now.keys())
+        for name in before.keys() | now.keys()
         if now.get(name) is not before.get(name)
         # Python and pydantic add submodules to modules, and keep caches under double underscores.
         if name in before or isinstance(owner, type)
-        if not name.startswith("__") or isinstance(now.get(name), FunctionType)
-    ]
+    )

@@ -1,8 +1,7 @@
 """Getting jobs done by a worker, whatever the bots do to it.
 
-No bot is blamed for what the machine, an earlier match or another bot did. So a failure counts
-only if it happens again in a fresh process, and a match whose bots may have got in each other's
-way is played again with each in a process of its own.
+No bot is blamed for what the machine, an earlier match or another bot did. So after any trouble the
+job is done once more, with each bot in a fresh process of its own, and that result counts.
 """
 
 import pickle
@@ -12,12 +11,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
+from io import StringIO
 from typing import IO, Any, Self, TypeVar, cast
 
 from oldmaid_core.game.errors import ConfigError, PluginError
 from oldmaid_core.loading.bots.bot import FILLER
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.jobs import CallJob, Done, Fault, Job, Limits, MatchJob, Reply, Request
+from oldmaid_core.loading.settings import Limits
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import CallJob, Job, JobResult, MatchJob, Reply, Request
 from oldmaid_core.running.process import ProcessDied, WatchedProcess, is_inside_ours, our_command
 
 T = TypeVar("T")
@@ -31,10 +33,10 @@ class Supervisor:
         self._worker: WatchedProcess | None = None
         self._lock = threading.Lock()
         self._cancelled = self._is_busy = False
-        self._meddlers: frozenset[str] = frozenset()
-        self._confirmed: set[tuple[str, str]] = set()
+        self._apart: frozenset[tuple[str, str]] = frozenset()
+        self._confirmed: set[object] = set()
 
-    def run(self, jobs: Sequence[Job]) -> list[Done]:
+    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
         """What came of each job. Raises PluginError if something other than a bot fails."""
         self._is_busy = True
         try:
@@ -45,7 +47,7 @@ class Supervisor:
         finally:
             self._is_busy = False
 
-    def do(self, job: Job) -> Done:
+    def do(self, job: Job) -> JobResult:
         """What came of one job."""
         return self.run([job])[0]
 
@@ -72,66 +74,79 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def _run(self, jobs: Sequence[Job]) -> list[Done]:
-        done: list[Done] = []
-        while rest := jobs[len(done) :]:
-            request = Request(rest, self._limits, self._meddlers)
-            replies, worker = list(self._attempt(request)), self._worker
-            for job, reply in zip(rest, replies, strict=False):
-                done.append(self._recover(job, self._settle(request._replace(jobs=[job]), reply)))
-                if self._worker is not worker:
-                    break  # its later replies are in doubt too
-        return done
+    def _run(self, jobs: Sequence[Job]) -> list[JobResult]:
+        results: list[JobResult] = []
+        while rest := jobs[len(results) :]:
+            for job, reply, printed in self._attempt(Request(rest, self._limits, self._apart)):
+                if not self._counts(job, reply):
+                    reply, printed = self._retry(job, reply)
+                with suppress(OSError, UnicodeError):
+                    sys.stderr.write(printed)
+                if reply.error:
+                    raise PluginError(reply.error)
+                results.append(self._recover(job, reply.result))
+        return results
 
-    def _settle(self, request: Request, reply: Reply) -> Done:
-        """Try one job again until it is clear who, if anyone, is to blame."""
-        (job,) = request.jobs
-        sharing = request.shares_worker(job)
-        if self._needs_a_retry(reply, sharing):
-            if sharing:
-                self.stop()
-            (reply,) = self._attempt(request._replace(is_retry=True))
-        if sharing and _may_be_anothers_doing(reply, sharing):
-            everyone = frozenset(bot.name for bot in job.bots)
-            (reply,) = self._attempt(request._replace(meddlers=everyone, is_retry=True))
-        if reply.error:
-            raise PluginError(reply.error)
-        self._meddlers |= reply.meddlers
-        for fault in reply.done.faults:
-            # A fresh process is slow to start, so the same mistake is believed from here on.
+    def _counts(self, job: Job, reply: Reply) -> bool:
+        """Fresh processes are slow to start, so a mistake that has been confirmed is believed."""
+        keys = {_fault_key(job, fault) for fault in reply.result.faults}
+        return not reply.error and keys <= self._confirmed
+
+    def _retry(self, job: Job, first: Reply) -> tuple[Reply, str]:
+        if not self._limits.isolate:  # or no bot has been in the worker
+            self.stop()
+        ((_, reply, printed),) = self._attempt(Request([job], self._limits, self._apart, True))
+        for fault in reply.result.faults:
             if fault.kind in ("error", "illegal") and not job.bots[fault.seat].program:
-                self._confirmed.add(_gist(fault))
-        return reply.done
+                self._confirmed.add(_fault_key(job, fault))
+        # So that no later match is played twice: those who disturbed others, or were disturbed.
+        cleared = () if reply.is_trouble else first.result.faults
+        self._apart |= reply.meddlers | {job.bots[fault.seat].identity for fault in cleared}
+        return reply, printed
 
-    def _needs_a_retry(self, reply: Reply, sharing: list[int]) -> bool:
-        if reply.waited:
-            return False
-        if reply.error:
-            return reply.died or bool(sharing)
-        return any(_gist(fault) not in self._confirmed for fault in reply.done.faults)
-
-    def _recover(self, job: Job, done: Done) -> Done:
+    def _recover(self, job: Job, result: JobResult) -> JobResult:
         """After a fault, play the match again with a stand-in, if the job asks for that."""
-        if not (done.faults and isinstance(job, MatchJob) and job.recover):
-            return done
-        (fault,), bots = done.faults, list(job.bots)
+        if not (result.faults and isinstance(job, MatchJob) and job.recover):
+            return result
+        (fault,), bots = result.faults, list(job.bots)
         if bots[fault.seat] is FILLER:
             raise PluginError(f"A match cannot be played: even a stand-in {fault.problem}.")
         bots[fault.seat] = FILLER
         (again,) = self._run([replace(job, bots=tuple(bots))])
         return replace(again, faults=(fault, *again.faults))
 
-    def _attempt(self, request: Request) -> Iterator[Reply]:
-        """A reply for each job, or for as many as the worker lasts."""
+    def _attempt(self, request: Request) -> Iterator[tuple[Job, Reply, str]]:
+        """As far as the first trouble: each job, its reply, and what the plugins printed."""
         worker, message = self._started(), pickle.dumps(request)
         for job in request.jobs:
-            reply, message = _receive(worker, message, job), b""
+            reply, printed = self._receive(worker, message, job)
             if self._cancelled:
                 raise CancelledError
-            yield reply
-            if reply.is_last:
+            if reply.error:
                 self._abandon()
+            yield job, reply, printed
+            if reply.is_trouble:
                 return
+            message = b""
+
+    def _receive(self, worker: WatchedProcess, message: bytes, job: Job) -> tuple[Reply, str]:
+        story, printed = [], StringIO()
+        try:
+            while not isinstance(reply := worker.exchange(message, _unpickle), Reply):
+                message = b""
+                if isinstance(reply, str):
+                    printed.write(reply)
+                else:
+                    story.append(reply)
+        except ProcessDied as death:
+            self._abandon()
+            if death.call and job.bots:
+                fault = death.fault(job.bots[death.call.seat].name, death.call)
+                reply = Reply(JobResult(faults=(fault,)))
+            else:
+                who = "The match" if death.is_memory else "A rule or a listener"
+                reply = Reply(error=f"{who} {death.how}.\n{death.traceback}".rstrip())
+        return reply._replace(result=replace(reply.result, story=tuple(story))), printed.getvalue()
 
     def _started(self) -> WatchedProcess:
         if is_inside_ours():
@@ -155,38 +170,10 @@ class Supervisor:
                 self._worker.kill()
 
 
-def _gist(fault: Fault) -> tuple[str, str]:
+def _fault_key(job: Job, fault: Fault) -> object:
     """The bot and what it did, such as `pick raised IndexError`, without the details."""
-    return fault.bot, " ".join(fault.problem.split()[: 2 if fault.kind == "illegal" else 3])
-
-
-def _may_be_anothers_doing(reply: Reply, sharing: list[int]) -> bool:
-    blamed = [fault.seat for fault in reply.done.faults]
-    if reply.waited and blamed:
-        return False
-    return reply.changed or ((reply.died or reply.exhausted) and blamed != sharing)
-
-
-def _receive(worker: WatchedProcess, message: bytes, job: Job) -> Reply:
-    """Send a message, if there is one, and wait for the next reply and its story."""
-    story = []
-    try:
-        while not isinstance(item := worker.exchange(message, _unpickle), Reply):
-            message = b""
-            if isinstance(item, str):  # a rule or a listener printed it
-                with suppress(OSError, UnicodeError):
-                    sys.stderr.write(item)
-            else:
-                story.append(item)
-    except ProcessDied as death:
-        item = Reply(died=True, waited=death.waited)
-        if death.call and job.bots:
-            fault = death.fault(job.bots[death.call.seat].name, death.call)
-            item = item._replace(done=Done(faults=(fault,)))
-        else:
-            who = "The match" if death.is_memory else "A rule or a listener"
-            item = item._replace(error=f"{who} {death.how}.\n{death.traceback}".rstrip())
-    return item._replace(done=replace(item.done, story=tuple(story))) if story else item
+    words = fault.problem.split()[: 2 if fault.kind == "illegal" else 3]
+    return job.bots[fault.seat].identity, fault.kind, *words
 
 
 def _unpickle(pipe: IO[bytes]) -> Any:

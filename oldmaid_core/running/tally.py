@@ -6,7 +6,7 @@ from oldmaid_core.game.events import Dealt, Drew, Event, RoundEnded, RoundStarte
 from oldmaid_core.game.variant import Variant
 
 TallyKey = tuple[int, str, int]
-"""Who, one of the measures below, and that measure's key. A plain tuple is quick to pickle."""
+"""Who, one of the topics below, and that topic's key. A plain tuple is quick to pickle."""
 
 MAX_STRETCHES = 50
 

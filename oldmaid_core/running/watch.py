@@ -55,6 +55,11 @@ def read_stamp(stamp: int) -> Call | None:
     return Call(seat, METHODS[code])
 
 
+def new_watch() -> Watch:
+    """One that no other process can see."""
+    return [NOBODY] * SLOTS
+
+
 def shared_watch(descriptor: int) -> memoryview:
     """The watch that lies at the start of an open file."""
     memory = mmap.mmap(descriptor, WATCH_BYTES)

@@ -13,18 +13,18 @@ from time import perf_counter
 from oldmaid_core.game.errors import OldMaidError
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.variant import Listener, Variant
-from oldmaid_core.loading.bots.finding import Contents
+from oldmaid_core.loading.bots.finding import FileReport
 from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Limits
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.running import system
+from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation
 from oldmaid_core.running.jobs import (
     CallJob,
-    Done,
-    Fault,
-    FaultError,
     Job,
+    JobResult,
     LookJob,
     MatchJob,
     Printed,
@@ -34,10 +34,9 @@ from oldmaid_core.running.jobs import (
     Timing,
 )
 from oldmaid_core.running.play import play, score
-from oldmaid_core.running.process import ProcessDied
 from oldmaid_core.running.seat import dismiss
 from oldmaid_core.running.shared_state import SharedState
-from oldmaid_core.running.streams import Streams
+from oldmaid_core.running.stdio import StandardIO
 from oldmaid_core.running.tally import Tally
 from oldmaid_core.running.watch import (
     APART,
@@ -62,8 +61,8 @@ def main() -> None:
 class _Worker:
     def __init__(self, processes: BotProcesses) -> None:
         self._processes = processes
-        self._streams = Streams(self._on_print)
-        self._watch = self._streams.watch
+        self._stdio = StandardIO(self._on_print)
+        self._watch = self._stdio.watch
         self._registry = Registry()
         self._variant = lru_cache(maxsize=2)(self._build)
         self._state: SharedState | None = None
@@ -71,18 +70,18 @@ class _Worker:
 
     def serve(self) -> None:
         while True:
-            request: Request = pickle.load(self._streams.incoming)
+            request: Request = pickle.load(self._stdio.incoming)
             for job in request.jobs:
                 reply = self._attempt(job, request)
                 self._send(reply)
-                if reply.is_last:
-                    return
+                if reply.is_trouble:
+                    break
 
     def _attempt(self, job: Job, request: Request) -> Reply:
         self._watch[CALL], self._watch[ROUND], self._watch[APART] = NOBODY, 0, 0
         is_told = isinstance(job, MatchJob) and job.narrate > 0
-        self._streams.reset(keeps_prints=is_told)
-        sharing = request.shares_worker(job)
+        self._stdio.reset(keeps_prints=is_told)
+        sharing = request.shared_seats(job)
         on_print = self._on_print if is_told else None
         isolation = Isolation(self._processes, request.limits, sharing, self._watch, on_print)
         if request.is_retry:
@@ -91,14 +90,16 @@ class _Worker:
             variant = self._variant(job.variant) if isinstance(job, MatchJob) else None
             if sharing and not self._state:
                 self._state = SharedState()
-            reply = Reply(Done(self._answer(job, variant, isolation)), meddlers=isolation.meddlers)
+            reply = Reply(
+                JobResult(self._answer(job, variant, isolation)), meddlers=isolation.meddlers
+            )
         except Exception as error:
-            reply = _failure(error, request)
+            reply = _failure(error, request.limits)
         self._watch[CALL] = NOBODY
         if sharing and self._state and self._state.has_changed():
-            return Reply(changed=True)
+            return Reply(error="A bot changed what all the bots in its process share.")
         if system.peak_memory(os.getpid()) > request.limits.memory << 20:
-            return Reply(error=f"The match {request.limits.out_of_memory}.", died=True)
+            return Reply(error=f"The match {request.limits.out_of_memory}.")
         return reply
 
     def _build(self, spec: VariantSpec) -> Variant:
@@ -114,7 +115,7 @@ class _Worker:
         assert variant
         return self._play(job, variant, isolation)
 
-    def _look(self, job: LookJob, isolation: Isolation) -> Contents:
+    def _look(self, job: LookJob, isolation: Isolation) -> FileReport:
         if isolation.takes(job.bot, 0) and not job.bot.program:
             return isolation.look_into(job.bot)
         self._watch[CALL] = STAMPS["loading"][0]
@@ -125,7 +126,7 @@ class _Worker:
 
     def _play(self, job: MatchJob, variant: Variant, isolation: Isolation) -> Score:
         tally = Tally(variant, len(job.bots), job.rounds) if job.tally else None
-        timer = _TimingWatch(self._watch) if job.measure else None
+        timer = _TimingWatch(self._watch) if job.timed else None
         match, strategies = play(
             variant,
             job.bots,
@@ -154,20 +155,17 @@ class _Worker:
         self._send(Printed(call.seat, text, call.method) if call else text)
 
     def _send(self, message: Reply | Event | Printed | str) -> None:
-        self._streams.send(pickle.dumps(message))
+        self._stdio.send(pickle.dumps(message))
 
 
-def _failure(error: Exception, request: Request) -> Reply:
-    cause = error.__cause__ or error
-    exhausted = isinstance(cause, MemoryError | OSError)
-    if isinstance(error, FaultError):
-        fault = error.fault
-        if isinstance(cause, MemoryError):
-            fault = replace(fault, kind="crash", problem=request.limits.out_of_memory)
-        waited = isinstance(cause, ProcessDied) and cause.waited
-        return Reply(Done(faults=(fault,)), exhausted=exhausted, waited=waited)
-    text = str(error) if isinstance(error, OldMaidError) else traceback.format_exc().rstrip()
-    return Reply(error=text, exhausted=exhausted)
+def _failure(error: Exception, limits: Limits) -> Reply:
+    if not isinstance(error, FaultError):
+        is_ours = isinstance(error, OldMaidError)
+        return Reply(error=str(error) if is_ours else traceback.format_exc().rstrip())
+    fault = error.fault
+    if isinstance(error.__cause__, MemoryError):
+        fault = replace(fault, kind="crash", problem=limits.out_of_memory)
+    return Reply(JobResult(faults=(fault,)))
 
 
 class _TimingWatch:

@@ -1,22 +1,19 @@
 """One match between the person at the terminal and some bots, from the welcome to the winner."""
 
-import secrets
 from collections.abc import Sequence
 from functools import partial
 from typing import TextIO
-
-from pydantic import BaseModel, Field
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.reading.values import Count
 from oldmaid_core.report.rule_sheet import described, maid_sentence, rule_sections
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import listed, plural, printable
-from oldmaid_core.running.jobs import FaultError
+from oldmaid_core.running.faults import FaultError
+from oldmaid_core.running.in_process import MatchOptions
 from oldmaid_core.running.play import play
 from oldmaid_core.terminal.habits import Habits
 from oldmaid_core.terminal.human import ORDER_EXAMPLES, Human
@@ -31,15 +28,12 @@ def fitted(bots: Sequence[str], variant: Variant) -> list[str]:
     return [bots[at % len(bots)] for at in range(players - 1)]
 
 
-class PlayOptions(BaseModel):
-    """The numbers that `oldmaid play` takes. With no seed, one is drawn."""
-
-    rounds: Count = 5
-    seed: int = Field(default_factory=lambda: secrets.randbelow(1_000_000))
-
-
 def play_at_terminal(
-    variant: Variant, bots: Sequence[Bot], options: PlayOptions, registry: Registry, display: TextIO
+    variant: Variant,
+    bots: Sequence[Bot],
+    options: MatchOptions,
+    registry: Registry,
+    display: TextIO,
 ) -> None:
     """Play until the match is over or the person leaves. They have seat 0."""
     try:
@@ -47,8 +41,7 @@ def play_at_terminal(
     except ConfigError as error:
         raise ConfigError(f"{error} You are one of them, and each --bot is another.") from None
     table = variant.at(len(bots) + 1)
-    if "rounds" in options.model_fields_set:
-        table.warn_of_rounds()
+    options.warn_if_ignored(table)
     screen, habits = Screen.on(display, partial(_rules, table)), Habits()
     names = ["you", *(bot.name for bot in bots)]
     narrator = Narrator(names, you=_YOU, face=screen.look.face, maid_is_wanted=table.maid_is_wanted)

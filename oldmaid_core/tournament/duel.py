@@ -16,13 +16,13 @@ import pydantic
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.notebook import html_table
 from oldmaid_core.reading.values import Count
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.runner import Progress, Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
-from oldmaid_core.tournament.settings import Settings
 from oldmaid_core.tournament.statistics import ALPHA
 
 Verdict = Literal["first", "second", "even", "undecided"]

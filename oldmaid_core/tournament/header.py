@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oldmaid_core.game.hookspecs import PROJECT
-from oldmaid_core.game.rule import option_fields
+from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import STORED
 from oldmaid_core.loading.zips import on_disk
 from oldmaid_core.reading.words import typed_path
 from oldmaid_core.running.jobs import BEHAVIOUR
@@ -60,7 +61,7 @@ class Header:
 
 def header_of(plan: Plan, registry: Registry) -> Header:
     """The header of the run that a plan makes, once its bots have been admitted."""
-    keys = ("name", "seed", "rounds", "table_size", "timeout", "memory", "schedule", "isolate")
+    keys = ("name", *(key for key in STORED if key != "repetitions"))  # which may go up
     settings = {
         **{key: getattr(plan.settings, key) for key in keys},
         "variants": [_of_variant(planned, registry) for planned in plan.variants],
@@ -132,7 +133,7 @@ def _of_variant(planned: PlannedVariant, registry: Registry) -> dict[str, Any]:
     rules = {type(rule) for each in variants for rule in each.all_rules}
     for rule in rules:
         code |= _installed_code(rule, registry)
-    version = 1 + sum(getattr(rule, "behaviour_version", 1) - 1 for rule in rules)
+    version = 1 + sum(rule.behaviour_version - 1 for rule in rules)
     return {**settings, "code": dict(sorted(code.items())), "behaviour_version": version}
 
 

@@ -13,7 +13,7 @@ from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, Bot
 from oldmaid_core.loading.bots.finding import (
-    Contents,
+    FileReport,
     admit,
     check_bot_count,
     find_bots,
@@ -22,19 +22,20 @@ from oldmaid_core.loading.bots.finding import (
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
-from oldmaid_core.loading.variants.file import change_variant, read_variant
-from oldmaid_core.running.jobs import Done, Fault, LookJob, MatchJob
+from oldmaid_core.loading.variants.file import read_variant
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import JobResult, LookJob, MatchJob
 from oldmaid_core.running.pool import LocalPool, Pool
 from oldmaid_core.running.system import all_cores
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.schedule import Schedule, Seating, make_schedule
-from oldmaid_core.tournament.settings import Settings
 
 _ROUNDS_FOR_A_WORKER = 200
 TRIAL_REPETITION = -1
 
-Known = dict[tuple[tuple[str, ...], int], Done]
+StoredResults = dict[tuple[tuple[str, ...], int], JobResult]
 """By `job_key`, what came of those jobs of a variant that need not be played again."""
 
 
@@ -58,6 +59,8 @@ class Plan:
     unloadable: Mapping[str, Fault] = field(default_factory=dict)
     """By name, the files from a glob or a folder that could not be imported."""
     skipped: tuple[Skipped, ...] = ()
+    last_round: int | None = None
+    """Where to stop each match, if that is before its end. The bots are not told."""
 
     @property
     def bots(self) -> tuple[Bot, ...]:
@@ -114,8 +117,8 @@ class Plan:
 
     def job(self, variant: int, bots: Iterable[Bot], seeds: Seeds) -> MatchJob:
         """A match between these bots, by seat."""
-        spec, settings = self.variants[variant].spec, self.settings
-        return MatchJob(spec, tuple(bots), seeds, settings.rounds, last_round=settings.last_round)
+        spec, rounds = self.variants[variant].spec, self.settings.rounds
+        return MatchJob(spec, tuple(bots), seeds, rounds, last_round=self.last_round)
 
     def match_job(self, variant: int, schedule: Schedule, seating: Seating) -> MatchJob:
         """One match of a schedule."""
@@ -127,7 +130,7 @@ class Plan:
         return self.job(variant, (bot, *fillers), Seeds.at(self.settings.seed, TRIAL_REPETITION))
 
     def failed_trials(
-        self, variant: int, pool: Pool, barred: Collection[str], known: Known
+        self, variant: int, pool: Pool, barred: Collection[str], known: StoredResults
     ) -> Iterator[Fault]:
         """Hold the trial of each bot that is not `barred`, and yield the faults."""
         jobs = {
@@ -146,13 +149,13 @@ class Plan:
 
 def make_plan(settings: Settings, registry: Registry) -> Plan:
     """Load the variants, and find the bots' files. No bot's code runs until `Plan.admit`."""
-    registry = registry.with_plugins([*settings.plugins, *settings.rule_classes])
+    registry = registry.with_plugins(settings.plugins)
     variants = tuple(_planned(each, settings, registry) for each in settings.variants)
     skipped: list[Skipped] = []
     entrants = find_bots(settings.bots, registry, skipped)
     opponents = find_bots(settings.against, registry, skipped)
     if not entrants:
-        file = settings.words["tournament"][0]
+        file = settings.typed["tournament"][0]
         raise ConfigError(f"{file} has no bots. List them under `bots`, or give --bot.")
     registry.warn_of_unused_files()
     return Plan(settings, variants, tuple(entrants), tuple(opponents), skipped=tuple(skipped))
@@ -163,7 +166,7 @@ def job_key(bots: Iterable[Bot], seeds: Seeds) -> tuple[tuple[str, ...], int]:
     return tuple(bot.name for bot in bots), seeds.cards
 
 
-def answers(jobs: Iterable[MatchJob], pool: Pool, known: Known) -> Iterator[Done]:
+def answers(jobs: Iterable[MatchJob], pool: Pool, known: StoredResults) -> Iterator[JobResult]:
     """What came of each job, in order. Only those that are not known go to the pool."""
     jobs, ahead = tee(jobs)
     played = pool.run(job for job in ahead if job_key(job.bots, job.seeds) not in known)
@@ -178,11 +181,8 @@ def code_digest(job: MatchJob) -> str:
 
 
 def _planned(reference: Reference, settings: Settings, registry: Registry) -> PlannedVariant:
-    variant = settings.loaded.get(reference.text)
-    if variant is None:
-        variant = read_variant(reference, registry, settings.changes)
-    elif settings.changes:
-        variant = change_variant(variant, registry, settings.changes)
+    given = settings.loaded.get(reference.text, reference)
+    variant = read_variant(given, registry, settings.settings)
     if "rounds" in settings.given:
         variant.warn_of_rounds()
     return PlannedVariant(variant, VariantSpec.of(variant), _arguments_for(reference, settings))
@@ -190,7 +190,7 @@ def _planned(reference: Reference, settings: Settings, registry: Registry) -> Pl
 
 def _arguments_for(variant: Reference, settings: Settings) -> tuple[str, ...]:
     path = os.path.normpath(variant.path) if os.path.isfile(variant.path) else variant.text
-    return settings.arguments(variant=path) if settings.variants[1:] else settings.arguments()
+    return settings.arguments(variants=[path]) if settings.variants[1:] else settings.arguments()
 
 
 def _look_into(
@@ -199,7 +199,7 @@ def _look_into(
     """The bots in some files. A file that was named and cannot be imported is bad input."""
     found: list[tuple[Bot, Fault | None]] = []
     for file, done in zip(files, pool.run(map(LookJob, files)), strict=True):
-        if isinstance(done.answer, Contents):
+        if isinstance(done.answer, FileReport):
             found += [(bot, None) for bot in admit(file, done.answer, skipped)]
         elif file.from_glob:
             found.append((file, done.faults[0]))

@@ -16,18 +16,20 @@ from oldmaid_core.loading.bots.bot import FILLER, Bot
 from oldmaid_core.loading.bots.finding import unused_name
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import STORED, Settings, lists_in
 from oldmaid_core.reading.values import Count
 from oldmaid_core.reading.words import find_word
-from oldmaid_core.running.jobs import BEHAVIOUR, Fault, MatchJob, Printed, Score
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import BEHAVIOUR, MatchJob, Printed, Score
 from oldmaid_core.running.pool import Pool
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.tournament import schema
+from oldmaid_core.tournament.arguments import command_line, read_settings
 from oldmaid_core.tournament.header import Header, differences, header_of
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.results_file import reading_a_run
 from oldmaid_core.tournament.scoreboard import Lineup
-from oldmaid_core.tournament.settings import Options, Settings, command_line
 
 
 class Selection(BaseModel):
@@ -110,18 +112,15 @@ class StoredRun:
         return cls(path, header, number, lineups[number], registry)
 
     @property
-    def arguments(self) -> tuple[str, ...]:
-        """Those of the run, at this variant alone."""
-        return self.header.variants[self.variant].arguments
-
-    @property
     def folder(self) -> Path:
         """Where the run's command was given. If that has gone, the current folder."""
         folder = self.path.resolve().parent / self.header.folder
         return folder if folder.is_dir() else Path()
 
-    def with_stored_options(self, settings: Settings) -> Settings:
-        """The run's own numbers. An entrant's file may be gone or broken until it is needed."""
+    def settings(self) -> Settings:
+        """The run's own, at this variant. An entrant may be gone or broken until it is needed."""
+        arguments = self.header.variants[self.variant].arguments
+        settings = read_settings(self.registry, **lists_in(arguments))
         stored = {**self.header.settings, "repetitions": self.header.repetitions}
         sources = {bot.origin for bot in self.lineup.bots if bot.origin.endswith(".py")}
         bots = tuple(
@@ -129,8 +128,7 @@ class StoredRun:
             for bot in settings.bots
             if os.path.exists(bot.path) or os.path.normpath(bot.path) not in sources
         )
-        options = {key: stored[key] for key in Options.model_fields}
-        return replace(settings, bots=bots or settings.bots, **options)
+        return replace(settings, bots=bots or settings.bots, **{key: stored[key] for key in STORED})
 
     def with_stored_entrants(self, plan: Plan) -> Plan:
         """The plan with the run's own bots, in its order. One that has gone is only a name."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.notebook import html_table
-from oldmaid_core.running.jobs import Fault
+from oldmaid_core.running.faults import Fault
 
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""
@@ -57,7 +57,7 @@ class Details:
     """What the HTML report shows beyond the standings. Bots are by name, opponents included."""
 
     tallies: Mapping[str, Mapping[str, Mapping[int, int]]]
-    """By bot, measure and key: see `running.tally`."""
+    """By bot, topic and key: see `running.tally`."""
     meetings: Mapping[str, Mapping[str, tuple[int, int, int]]]
     """By bot and table-mate: the bot's maids, rounds and matches at the tables that they shared."""
     repetition_maid_rates: Mapping[str, tuple[float, ...]]

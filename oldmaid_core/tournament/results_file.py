@@ -6,12 +6,13 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import ConfigError, OldMaidError
 from oldmaid_core.game.events import event_from_dict
-from oldmaid_core.game.match import places
+from oldmaid_core.game.match import match_places
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.tournament import schema
 from oldmaid_core.tournament.header import Header, VariantHeader
@@ -22,6 +23,12 @@ from oldmaid_core.tournament.standings import result_of
 _APPLICATION_ID_BYTES = slice(68, 72)
 
 _RING = ("--schedule", "ring")
+_CORRECTED = {
+    ("pairing", "discards", "face_down"): ("babanuki", "jijinuki", "schwarzer-peter"),
+    ("deal", "first", 1): ("papaz-kacti",),
+    ("scoring", "loser_counts", True): ("mico",),
+}
+"""By a setting as it was in the release that wrote format 1, the variants that have changed it."""
 
 
 def read_results(path: Path) -> TournamentResult:
@@ -136,6 +143,25 @@ def migrate(db: sqlite3.Connection) -> None:
         db.execute(f"DROP TABLE old_{table}")
 
 
+def corrections(stored: Header, header: Header) -> Iterator[str]:
+    """For a run of format 1: each variant that a correction has changed, and how to undo that."""
+    today = {variant["name"]: variant for variant in header.settings["variants"]}
+    for then, (stage, option, old) in product(stored.settings["variants"], _CORRECTED):
+        name, shipped = then["name"], _CORRECTED[stage, option, old]
+        if then[stage].get(option, old) == old != today.get(name, then)[stage].get(option, old):
+            line = f"`{stage}: {{{option}: {str(old).lower()}}}`"
+            if name in shipped:
+                yield (
+                    f"{name} was corrected after this run. For its old rule, name in its place a "
+                    f"file {name}.yaml with the lines `extends: {name}` and {line}."
+                )
+            else:
+                yield (
+                    f"If {name} extends {' or '.join(shipped)}, that was corrected after this run. "
+                    f"For the old rule, add {line} to its file."
+                )
+
+
 def _header(db: sqlite3.Connection) -> Header:
     behaviour, repetitions, *texts = db.execute("SELECT * FROM old_run").fetchone()
     arguments, variants, settings = map(json.loads, texts)
@@ -168,7 +194,12 @@ def _match(rounds: int, sample: str, number: int, draws: int, *texts: str) -> Ma
         number=number,
         bots=bots,
         score=Score(
-            points, maids, draws, places=places(points), rounds=(rounds,) * len(bots), stake=stake
+            points,
+            maids,
+            draws,
+            places=match_places(points),
+            rounds=(rounds,) * len(bots),
+            stake=stake,
         ),
         stand_ins=stand_ins,
         sample=tuple(events),

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.running.jobs import Done, Fault, MatchJob, Score
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import JobResult, MatchJob, Score
 from oldmaid_core.running.pool import Pool
+from oldmaid_core.tournament.arguments import command_line
 from oldmaid_core.tournament.header import header_of
-from oldmaid_core.tournament.plan import Known, Plan, answers, code_digest
+from oldmaid_core.tournament.plan import Plan, StoredResults, answers, code_digest
 from oldmaid_core.tournament.results import TournamentResult
 from oldmaid_core.tournament.schedule import Schedule, Seating
 from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
-from oldmaid_core.tournament.settings import command_line
 from oldmaid_core.tournament.standings import result_of
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Runner:
         *,
         strict: bool = False,
         detailed: bool = False,
-        known: Mapping[int, Known] = {},
+        known: Mapping[int, StoredResults] = {},
     ) -> None:
         self._plan = plan
         self._pool = pool
@@ -153,7 +154,7 @@ class Runner:
         )
 
     def _faults(
-        self, variant: int, board: Scoreboard, schedule: Schedule, seating: Seating, done: Done
+        self, variant: int, board: Scoreboard, schedule: Schedule, seating: Seating, done: JobResult
     ) -> list[Fault]:
         """The faults of one match that are to be reported."""
         job = self._plan.match_job(variant, schedule, seating)
@@ -184,14 +185,14 @@ class Runner:
 
 
 def _record(
-    schedule: Schedule, seating: Seating, done: Done, faults: Sequence[Fault]
+    schedule: Schedule, seating: Seating, done: JobResult, faults: Sequence[Fault]
 ) -> MatchRecord:
     score = done.answer
     assert isinstance(score, Score)
     stand_ins = tuple(fault.seat for fault in done.faults)
     tally = {
-        (seating.bots[seat], measure, key): count
-        for (seat, measure, key), count in (score.tally or {}).items()
+        (seating.bots[seat], topic, key): count
+        for (seat, topic, key), count in (score.tally or {}).items()
         if seat not in stand_ins
     }
     return MatchRecord(

@@ -11,7 +11,8 @@ from oldmaid_core.game.errors import encodable
 from oldmaid_core.game.events import event_from_dict, event_to_dict
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.running.jobs import Fault, Score
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
@@ -155,8 +156,8 @@ def read_matches(db: sqlite3.Connection, variant: int) -> Iterator[MatchRecord]:
 def read_tallies(db: sqlite3.Connection, variant: int) -> dict[int, Counter[TallyKey]]:
     """The counts of a variant, by the entrant in whose matches they were made."""
     tallies: dict[int, Counter[TallyKey]] = defaultdict(Counter)
-    for _, bot, measure, key, count, entrant in _rows(db, "*", "tallies", variant, "entrant"):
-        tallies[entrant][bot, measure, key] = count
+    for _, bot, topic, key, count, entrant in _rows(db, "*", "tallies", variant, "entrant"):
+        tallies[entrant][bot, topic, key] = count
     return tallies
 
 

@@ -8,7 +8,8 @@ from math import fsum, inf
 
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.running.jobs import Fault, Score
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.statistics import mean

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from oldmaid_core.game.errors import encodable
 from oldmaid_core.loading.bots.bot import FILLER, Bot
+from oldmaid_core.tournament.arguments import command_line
 from oldmaid_core.tournament.header import Header
 from oldmaid_core.tournament.results import (
     Details,
@@ -15,7 +16,6 @@ from oldmaid_core.tournament.results import (
     VariantResult,
 )
 from oldmaid_core.tournament.scoreboard import Lineup, Scoreboard, Totals
-from oldmaid_core.tournament.settings import command_line
 from oldmaid_core.tournament.statistics import (
     Estimate,
     Ranking,
@@ -188,8 +188,8 @@ def _overall(boards: Sequence[Scoreboard]) -> tuple[OverallStanding, ...]:
 
 def _details(board: Scoreboard, names: Sequence[str], gap_error: float | None) -> Details:
     tallies: dict[str, dict[str, dict[int, int]]] = defaultdict(dict)
-    for (bot, measure, key), count in sorted(board.tally.items()):
-        tallies[names[bot]].setdefault(measure, {})[key] = count
+    for (bot, topic, key), count in sorted(board.tally.items()):
+        tallies[names[bot]].setdefault(topic, {})[key] = count
     meetings: dict[str, dict[str, tuple[int, int, int]]] = {name: {} for name in names}
     for (bot, other), met in sorted(board.meetings.items()):
         meetings[names[bot]][names[other]] = (met.maids, met.rounds, met.matches)

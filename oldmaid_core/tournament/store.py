@@ -19,14 +19,16 @@ import filelock
 from oldmaid_core.game.errors import ConfigError, OldMaidError, warn
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.loading.bots.bot import FILLER
-from oldmaid_core.running.jobs import Done, Fault
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import JobResult
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament import schema
 from oldmaid_core.tournament.header import Header, differences
-from oldmaid_core.tournament.plan import TRIAL_REPETITION, Known, job_key
+from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
 from oldmaid_core.tournament.results_file import (
     check_is_file,
     connect,
+    corrections,
     format_of,
     in_memory,
     migrate,
@@ -73,13 +75,15 @@ class Store:
         if isinstance(error, KeyboardInterrupt) and self._db and self._db is self._file:
             error.add_note(f"The same command carries on from {self._path}.")
 
-    def open(self, header: Header, *, update: bool) -> tuple[list[Scoreboard], dict[int, Known]]:
+    def open(
+        self, header: Header, *, update: bool
+    ) -> tuple[list[Scoreboard], dict[int, StoredResults]]:
         """Start the file, or check that it holds this run. Returns its scoreboards so far.
 
         An update starts afresh instead, and by variant returns the results that still stand.
         """
         boards: list[Scoreboard] = []
-        known: dict[int, Known] = {}
+        known: dict[int, StoredResults] = {}
         stored = self.header
         is_update = bool(update and stored and stored.settings["bots"] != header.settings["bots"])
         if stored:
@@ -163,6 +167,8 @@ class Store:
                 "Add --update to play the new and changed entrants, and drop any that are gone."
             )
         if reasons:
+            with connect(self._path) as db:
+                reasons += corrections(stored, header) if format_of(db) == 1 else ()
             listed = "".join(f"\n  {reason}" for reason in reasons)
             raise ConfigError(
                 f"{self._path} holds a different run, and was left as it is:{listed}\n{advice}"
@@ -191,7 +197,7 @@ def _way_here(results: Path) -> str:
         return os.getcwd()
 
 
-def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> list[Known]:
+def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> list[StoredResults]:
     """For each variant that has begun, what the new run need not play. This says who changed."""
     then, now = ({bot["name"]: bot for bot in each.settings["bots"]} for each in (stored, header))
     changes = {
@@ -210,11 +216,11 @@ def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> lis
     ]
 
 
-def _trials(lineup: Lineup, stale: Collection[str], seed: int) -> Known:
+def _trials(lineup: Lineup, stale: Collection[str], seed: int) -> StoredResults:
     faults = {fault.bot: (fault,) for fault in lineup.faults}
     fillers, seeds = [FILLER] * (lineup.table_size - 1), Seeds.at(seed, TRIAL_REPETITION)
     return {
-        job_key([bot, *fillers], seeds): Done(None, faults=faults.get(bot.name, ()))
+        job_key([bot, *fillers], seeds): JobResult(None, faults=faults.get(bot.name, ()))
         for bot in lineup.bots
         if bot.name not in stale
     }
@@ -222,7 +228,7 @@ def _trials(lineup: Lineup, stale: Collection[str], seed: int) -> Known:
 
 def _matches(
     db: sqlite3.Connection, variant: int, lineup: Lineup, stale: Collection[str], seed: int
-) -> Known:
+) -> StoredResults:
     by_entrant: dict[int, list[MatchRecord]] = defaultdict(list)
     for record in schema.read_matches(db, variant):
         by_entrant[min(record.bots)].append(record)  # entrants are numbered before opponents
@@ -248,11 +254,11 @@ def _matches(
     return known
 
 
-def _done(record: MatchRecord, tally: Counter[TallyKey]) -> Done:
-    by_seat = {
-        (record.bots.index(bot), measure, key): n for (bot, measure, key), n in tally.items()
-    }
+def _done(record: MatchRecord, tally: Counter[TallyKey]) -> JobResult:
+    by_seat = {(record.bots.index(bot), topic, key): n for (bot, topic, key), n in tally.items()}
     # A fault that was not reported the first time will not be now, so it needs no details.
     fault = next(iter(record.faults), Fault(bot="", kind="error", round=None, problem=""))
     faults = tuple(replace(fault, seat=seat) for seat in record.stand_ins)
-    return Done(replace(record.score, tally=Counter(by_seat)), faults=faults, story=record.sample)
+    return JobResult(
+        replace(record.score, tally=Counter(by_seat)), faults=faults, story=record.sample
+    )

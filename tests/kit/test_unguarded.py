@@ -1,6 +1,6 @@
 import pytest
 
-from oldmaid_core.kit.unguarded import unguarded_prints, unguarded_tests
+from oldmaid_core.kit.check import unguarded_prints, unguarded_tests
 
 
 @pytest.mark.parametrize(

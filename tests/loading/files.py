@@ -5,7 +5,7 @@ import pytest
 from oldmaid_core import ConfigError, load_variant
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.tournament_file import read_tournament
+from oldmaid_core.tournament.arguments import read_tournament
 
 
 def variant_from(write, content, **options):

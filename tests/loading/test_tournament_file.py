@@ -4,7 +4,8 @@ import pytest
 
 from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.tournament_file import Tournament, file_kind, read_tournament
+from oldmaid_core.loading.settings import Settings
+from oldmaid_core.tournament.arguments import file_kind, read_tournament
 from tests.loading.files import refusal
 
 REGISTRY = Registry()
@@ -21,7 +22,7 @@ def test_every_built_in_tournament_is_found_by_name():
 
 def test_what_is_left_out_has_its_default(write):
     text = "rounds: 1,000\nSeed: 010\ntimeout: 0,5\nTable Size: 3"
-    expected = Tournament(name="club", rounds=1000, seed=10, timeout=0.5, table_size=3)
+    expected = Settings(name="club", rounds=1000, seed=10, timeout=0.5, table_size=3)
     assert tournament_from(write, text) == expected
 
 

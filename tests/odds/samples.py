@@ -1,6 +1,6 @@
 """Odds made to order."""
 
-from oldmaid_core.odds.figures import PointTotals, TableOdds
+from oldmaid_core.odds.results import PointTotals, TableOdds
 
 
 def table(*maid, name="ours", rounds=None, settings=(), cost=None, **changes):

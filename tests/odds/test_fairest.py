@@ -4,8 +4,7 @@ import pytest
 
 from oldmaid_core import ConfigError, load_variant, seat_odds
 from oldmaid_core.loading.variants.dump import settings_of
-from oldmaid_core.odds import methods
-from oldmaid_core.odds.fairest import changes
+from oldmaid_core.odds import fairest, methods
 from tests.odds.asking import STRANGERS, odds, pictures, words
 
 
@@ -13,6 +12,10 @@ from tests.odds.asking import STRANGERS, odds, pictures, words
 def short_search(monkeypatch):
     for work, rounds in {"fast": 4000, "scored": 1000, "engine": 400}.items():
         monkeypatch.setitem(methods.DEFAULT_ROUNDS, work, rounds)
+
+
+def changes(variant, players, keep=()):
+    return fairest.changes(variant, players, keep, methods.Calculator())
 
 
 def keys_tried(variant, players=3):

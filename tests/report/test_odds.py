@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from oldmaid_core.odds.figures import OddsResult
+from oldmaid_core.odds.results import OddsResult
 from oldmaid_core.report.odds import format_odds, seat_figures
 from tests.odds.asking import odds, pictures
 from tests.odds.samples import table

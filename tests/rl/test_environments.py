@@ -244,4 +244,4 @@ def test_bad_arguments_are_refused_at_once(make, cause):
 def test_without_the_extra_the_import_says_how_to_get_it():
     code = "import sys; sys.modules['gymnasium'] = None; import oldmaid_core.rl"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert done.stderr.strip().endswith('pip install "oldmaid[rl]"')
+    assert done.stderr.strip().endswith("pip install gymnasium pettingzoo)")

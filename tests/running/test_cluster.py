@@ -21,13 +21,14 @@ from oldmaid_core import ConfigError, load_variant, run_tournament
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.loading.bots.bot import FILLER
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.running import cluster as cluster_module
-from oldmaid_core.running.jobs import Limits, MatchJob
+from oldmaid_core.running.jobs import MatchJob
 from oldmaid_core.running.pool import LocalPool
+from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.plan import make_plan
 from oldmaid_core.tournament.runner import run_plan
-from oldmaid_core.tournament.settings import read_settings
 from tests.running.bots import bot, first_faults
 from tests.running.processes import is_alive, started, wait_until
 
@@ -153,7 +154,7 @@ def test_a_cluster_that_cannot_see_our_files_and_loses_a_worker_gives_the_local_
 
 def test_a_worker_that_joins_late_is_given_its_share(cluster, patient):
     job = MatchJob(VariantSpec.of(load_variant("classic")), (FILLER,) * 3, Seeds.at(0), 5)
-    with cluster_module.ClusterPool(cluster.address, 1, Limits()) as pool:
+    with cluster_module.ClusterPool(cluster.address, 1, Settings().limits) as pool:
         before = pool.batches_ahead
         cluster.add_worker()
         wait_until(lambda: list(pool.run([job])) and pool.batches_ahead > before)
@@ -177,7 +178,10 @@ def test_a_scheduler_that_wants_tls_is_named_as_the_cause(write, scheme):
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_a_local_cluster_listens_only_on_this_machine_and_gives_the_local_answers(patient):
     jobs = [MatchJob(VariantSpec.of(load_variant("classic")), (FILLER,) * 3, Seeds.at(0), 5)]
-    with cluster_module.ClusterPool("local", 1, Limits()) as pool, LocalPool(1, Limits()) as local:
+    with (
+        cluster_module.ClusterPool("local", 1, Settings().limits) as pool,
+        LocalPool(1, Settings().limits) as local,
+    ):
         assert hosts_of(psutil.Process()) == {"127.0.0.1"}
         assert list(pool.run(jobs)) == list(local.run(jobs))
 

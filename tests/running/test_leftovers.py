@@ -54,7 +54,7 @@ HARMLESS = {
 }
 EACH_IN_A_FORK = f"""
 import logging, os, pickle, random, resource, signal, sys, threading, time
-import oldmaid_core.matches
+import oldmaid_core.stepping
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.shared_state import SharedState
 Registry()

@@ -13,8 +13,8 @@ import pytest
 from oldmaid_core import ConfigError, PluginError, play_match, run_tournament
 from oldmaid_core.loading.bots.strategies import load_bots
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.running import isolation, process
-from oldmaid_core.running.jobs import Limits
 from tests.running.bots import ASKS_EVERYTHING, bot, first_faults, rows
 
 SMALL = {"rounds": 2, "repetitions": 2, "workers": 1}
@@ -97,7 +97,9 @@ def test_past_the_limit_on_processes_most_are_still_kept(program, monkeypatch):
     monkeypatch.setattr(isolation, "MOST_PROCESSES", 8)
     bots = load_bots([program(f"bot{number}") for number in range(9)], Registry())
     with closing(isolation.BotProcesses()) as processes:
-        first, second = ([processes.get(bot, 0, Limits(), 0) for bot in bots] for _ in range(2))
+        first, second = (
+            [processes.get(bot, 0, Settings().limits, 0) for bot in bots] for _ in range(2)
+        )
         assert sum(not each.is_closed for each in {*first, *second}) == 8
         assert len({*first} & {*second}) >= 3
 

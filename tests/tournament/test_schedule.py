@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from oldmaid_core import ConfigError, load_variant
 from oldmaid_core.loading.bots.bot import FILLER
+from oldmaid_core.loading.settings import Settings
 from oldmaid_core.tournament.schedule import make_schedule
-from oldmaid_core.tournament.settings import Settings
 
 CLASSIC = load_variant("classic")
 NAMES = st.lists(st.sampled_from("abcdefghijkl"), min_size=1, unique=True)

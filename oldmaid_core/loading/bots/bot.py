@@ -138,6 +138,11 @@ class Bot:
         """Whether all of its code is this project's."""
         return self.origin == PROJECT and not (self.source or self.pickled or self.strategy)
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What tells it from the other bots, even before each has a name of its own."""
+        return self.origin, self.name
+
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each part of its code. An installed package's is not included."""
         code = self.source or self.pickled or self.program

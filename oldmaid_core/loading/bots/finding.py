@@ -20,7 +20,7 @@ from oldmaid_core.loading.bots.bot import Bot, find_program
 from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
 from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source, classes_defined, import_source, read_source
-from oldmaid_core.loading.lookup import OPTION, Meaning, resolve
+from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.references import MAX_BOTS, BotReference
 from oldmaid_core.loading.registry import Registry
@@ -28,7 +28,7 @@ from oldmaid_core.reading.words import guess
 
 
 @dataclass(frozen=True)
-class Contents:
+class FileReport:
     """What was found by running a bot's file."""
 
     classes: tuple[str, ...]
@@ -70,27 +70,27 @@ def check_bot_count(count: int) -> None:
 def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | None) -> list[Bot]:
     if reference.strategy:
         return [_of_class(reference.strategy, reference.text)]
-    meaning = resolve(reference, registry, STRATEGY)
-    target = reference.text.removesuffix(meaning.options).strip()
-    options = _options(target, meaning.options, reference.options)
+    resolved = resolve(reference, registry, STRATEGY)
+    target = reference.text.removesuffix(resolved.options).strip()
+    options = _options(target, resolved.options, reference.options)
     make = partial(
         Bot,
         options=options,
         folder=os.path.abspath(reference.folder),
         reference=reference,
-        suffix=meaning.options + _suffix(reference.options),
+        suffix=resolved.options + _suffix(reference.options),
     )
-    if meaning.form == "program":
-        program = find_program(meaning.words, meaning.path)
+    if resolved.form == "program":
+        program = find_program(resolved.words, resolved.path)
         return [make(name=program.name, origin=target, program=program, options=guess(options))]
-    if meaning.form == "installed":
+    if resolved.form == "installed":
         _, name, item, origin, source = registry.find(STRATEGY, target)
         class_name = _name_in_file(item, source) if source else None
         return [
             make(name=name, origin=origin, installed=name, source=source, class_name=class_name)
         ]
 
-    files = _files(meaning, skipped)
+    files = _files(resolved, skipped)
     if len(files) > MAX_BOTS:
         raise ConfigError(
             f'"{target}" matches {len(files)} files, past the limit of {MAX_BOTS} bots.'
@@ -102,8 +102,8 @@ def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | 
             name=hand_in or path.stem,
             origin=os.path.normpath(path),
             source=read_source(path),
-            class_name=meaning.class_name,
-            from_glob=meaning.form != "python" or reference.from_glob,
+            class_name=resolved.class_name,
+            from_glob=resolved.form != "python" or reference.from_glob,
             hand_in=hand_in,
         )
         for path, hand_in in files
@@ -139,18 +139,18 @@ def _options(target: str, suffix: str, others: Mapping[str, object]) -> dict[str
     return options
 
 
-def _files(meaning: Meaning, skipped: list[Skipped] | None) -> list[tuple[Path, str | None]]:
+def _files(resolved: Resolved, skipped: list[Skipped] | None) -> list[tuple[Path, str | None]]:
     """The files that may be bots, each with the name of its hand-in."""
-    if meaning.form == "python":
-        return [(meaning.path, None)]
-    if meaning.form == "glob":
-        listing = list_glob(meaning.path, meaning.words, meaning.files)
+    if resolved.form == "python":
+        return [(resolved.path, None)]
+    if resolved.form == "glob":
+        listing = list_glob(resolved.path, resolved.words, resolved.files)
     else:
-        listing = list_folder(meaning.path)
+        listing = list_folder(resolved.path)
     for each in listing.skipped:
         _skip(each, skipped)
     if not listing.files:
-        raise ConfigError(f"{meaning.path} has no .py file, in it or in its subfolders.")
+        raise ConfigError(f"{resolved.path} has no .py file, in it or in its subfolders.")
     return listing.files
 
 
@@ -162,7 +162,7 @@ def _skip(item: Skipped, skipped: list[Skipped] | None) -> None:
         skipped.append(item)
 
 
-def admit(bot: Bot, contents: Contents, skipped: list[Skipped] | None = None) -> list[Bot]:
+def admit(bot: Bot, contents: FileReport, skipped: list[Skipped] | None = None) -> list[Bot]:
     """One bot for each strategy in a file.
 
     A problem is an error if the user named the file. If it came from a glob or a folder, it is

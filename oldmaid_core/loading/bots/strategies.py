@@ -4,6 +4,7 @@ import difflib
 import inspect
 import typing
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from inspect import Parameter
@@ -18,7 +19,7 @@ from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import (
-    Contents,
+    FileReport,
     admit,
     find_bots,
     no_strategy_in,
@@ -69,10 +70,10 @@ def load_strategy(bot: Bot, registry: Registry | None) -> partial[Strategy]:
     return strategy
 
 
-def look_into(bot: Bot, registry: Registry) -> Contents:
+def look_into(bot: Bot, registry: Registry) -> FileReport:
     """Run a bot's file as a match would, to see its strategies and whether its options fit."""
     if bot.program:
-        return Contents((bot.name,))
+        return FileReport((bot.name,))
     with fixed_path(), GlobalRandom() as chance:
         chance.seed(0)
         if strategy := _given_class(bot):
@@ -99,16 +100,19 @@ def look_into(bot: Bot, registry: Registry) -> Contents:
 
 
 def _given_class(bot: Bot) -> partial[Strategy] | None:
-    return bot.pickled.load() if bot.pickled else bot.strategy
+    if bot.pickled:
+        return cast("partial[Strategy]", bot.pickled.load())
+    # A bot may change a list that an option gave it, and the next match must not see that.
+    return deepcopy(bot.strategy) if bot.options else bot.strategy
 
 
-def _contents(classes: _Classes, module: ModuleType | None) -> Contents:
+def _contents(classes: _Classes, module: ModuleType | None) -> FileReport:
     warnings = [warning for each in classes.values() for warning in misspelt_methods(each)]
     if module:
         warnings += _stray_methods(module) if classes else []
         warnings += unfinished_classes(module, Strategy)
-    versions = {name: getattr(each, "behaviour_version", 1) for name, each in classes.items()}
-    return Contents(
+    versions = {name: each.behaviour_version for name, each in classes.items()}
+    return FileReport(
         tuple(classes),
         warnings=tuple(warnings),
         is_plugin=module is not None and _is_plugin(module),

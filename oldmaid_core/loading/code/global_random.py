@@ -1,5 +1,6 @@
 """Seeding the global generators, for bots that use them in place of `self.rng`."""
 
+import pickle
 import random
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,9 @@ from typing import Any, Self
 
 _NUMPY = "numpy.random"
 
+State = tuple[Any, int | bytes | None]
+"""That of `random`, and NumPy's: its seed until it is loaded, and from then on a pickle."""
+
 
 class GlobalRandom(MetaPathFinder):
     """While entered, `random` and `numpy.random` follow `seed`. Afterwards they are as they were.
@@ -17,31 +21,39 @@ class GlobalRandom(MetaPathFinder):
     `numpy.random` is loaded on first use, which may be in mid-match, so its import is watched.
     """
 
-    _seed: int
-    _outer: "GlobalRandom | None"
+    _numpy: int | bytes | None = None
 
     def __enter__(self) -> Self:
-        numpy = sys.modules.get(_NUMPY)
-        self._seed = 0
-        self._before = random.getstate(), numpy.get_state() if numpy else None
-        self._outer = next((each for each in sys.meta_path if type(each) is GlobalRandom), None)
+        outer = next((each for each in sys.meta_path if type(each) is GlobalRandom), self)
+        self._before = outer.save()
         sys.meta_path.insert(0, self)
         return self
 
     def __exit__(self, *_: object) -> None:
         sys.meta_path.remove(self)
-        random.setstate(self._before[0])
-        if self._before[1] is not None:
-            sys.modules[_NUMPY].set_state(self._before[1])
-        elif _NUMPY in sys.modules:
-            sys.modules[_NUMPY].seed(self._outer._seed if self._outer else None)
+        self.restore(self._before)
 
     def seed(self, seed: int) -> None:
         """Start both generators again from this seed."""
-        self._seed = seed % 2**32
         random.seed(seed)
-        if _NUMPY in sys.modules:
-            sys.modules[_NUMPY].seed(self._seed)
+        self._set_numpy(seed % 2**32)
+
+    def save(self) -> State:
+        """Where both have got to."""
+        numpy = sys.modules.get(_NUMPY)
+        return random.getstate(), pickle.dumps(numpy.get_state()) if numpy else self._numpy
+
+    def restore(self, state: State) -> None:
+        """Go on from what `save` gave, here or in another process."""
+        random.setstate(state[0])
+        self._set_numpy(state[1])
+
+    def _set_numpy(self, state: int | bytes | None) -> None:
+        self._numpy = state
+        if _NUMPY in sys.modules and isinstance(state, bytes):
+            sys.modules[_NUMPY].set_state(pickle.loads(state))
+        elif _NUMPY in sys.modules:
+            sys.modules[_NUMPY].seed(state)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -53,7 +65,7 @@ class GlobalRandom(MetaPathFinder):
 
             def execute_and_seed(module: ModuleType) -> None:
                 execute(module)
-                module.seed(self._seed)
+                self._set_numpy(self._numpy)
 
             loader.exec_module = execute_and_seed
         return spec

@@ -18,6 +18,7 @@ from typing import Any
 import cloudpickle  # type: ignore[import-untyped]
 
 from oldmaid_core.game.errors import ConfigError, summarise
+from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.loading.code.fixed_path import is_installed
 from oldmaid_core.loading.code.source import NEVER_SHADOWED, PACKAGE_PREFIX
 
@@ -39,6 +40,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.last = value
         if isinstance(value, CodeType):  # cloudpickle would drop the file's name from tracebacks
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, staticmethod | classmethod) and f"{PROJECT}_impl" in vars(value):
+            return type(value), (value.__func__,), vars(value)  # with the mark of `@hookimpl`
         reduced = super().reducer_override(value)
         if isinstance(value, type) and isinstance(reduced, tuple):
             # cloudpickle gives a class a random id, by which a second load would alter the class

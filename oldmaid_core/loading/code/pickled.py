@@ -1,14 +1,10 @@
 """Classes that another process cannot import by name, as plain data that it can load."""
 
-import copyreg
 import linecache
 import pickle
 from dataclasses import dataclass, field
 from functools import partial
-from pkgutil import resolve_name
 from typing import Any
-
-from oldmaid_core.loading.code.source import Source, import_source
 
 
 @dataclass(frozen=True)
@@ -41,14 +37,3 @@ class Pickled:
         for file, lines in self.lines:
             linecache.cache[file] = (0, None, list(lines), file)
         return pickle.loads(self.data)
-
-
-def pickle_with_file(kind: type, source: Source) -> None:
-    """Let instances of a plugin file's class be pickled, by putting the file in each pickle."""
-    name = f"{kind.__module__}:{kind.__qualname__}"
-    copyreg.pickle(kind, lambda each: (_empty_instance, (source, name), each.__getstate__()))
-
-
-def _empty_instance(source: Source, name: str) -> Any:
-    import_source(source)
-    return object.__new__(resolve_name(name))

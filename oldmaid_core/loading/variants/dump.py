@@ -1,5 +1,6 @@
 """A variant with nothing left to inherit, as plain data: to print, to store and to send."""
 
+import copyreg
 import json
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,13 +9,14 @@ from typing import Any
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, summarise
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, rule_settings, stage_of, stages_of
+from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
+from oldmaid_core.game.settings import rule_settings
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source
-from oldmaid_core.loading.file_keys import TABLE_KEYS
 from oldmaid_core.loading.registry import Registry, sources_of
+from oldmaid_core.loading.settings import TABLE_KEYS
 from oldmaid_core.loading.variants.layers import from_tables
 from oldmaid_core.reading.yaml_writer import write_yaml
 
@@ -80,7 +82,7 @@ def _check_round_trip(rule: Rule, deck: tuple[Card, ...]) -> None:
     try:
         rule.model_dump(mode="json", warnings=False)
         settings = rule_settings(rule)
-        again = _rule_with(type(rule), settings, deck)
+        again = rule_with(type(rule), settings, deck)
         left_out = [name for name, field in type(rule).model_fields.items() if field.exclude]
         if json.dumps(rule_settings(again)) == json.dumps(settings) and all(
             getattr(again, name) == getattr(rule, name) for name in left_out
@@ -95,7 +97,8 @@ def _check_round_trip(rule: Rule, deck: tuple[Card, ...]) -> None:
     )
 
 
-def _rule_with(model: type[Rule], settings: dict[str, Any], deck: tuple[Card, ...]) -> Rule:
+def rule_with(model: type[Rule], settings: dict[str, Any], deck: tuple[Card, ...]) -> Rule:
+    """The rule that has these settings, as `rule_settings` gives them."""
     options = {key: value for key, value in settings.items() if key != "rule"}
     return model.model_validate(
         options, context={} if "deck" in stages_of(model) else {"deck": deck}
@@ -134,7 +137,7 @@ class VariantSpec:
         settings = json.loads(self.settings)
 
         def rule(kind: str, options: dict[str, Any]) -> Rule:
-            return _rule_with(registry.find(kind, options["rule"]).item, options, self.deck)
+            return rule_with(registry.find(kind, options["rule"]).item, options, self.deck)
 
         return Variant(
             name=settings["name"],
@@ -150,3 +153,7 @@ class VariantSpec:
             plugins=registry.given,
             listeners=registry.listeners,
         )
+
+
+# A user's own pickle of a variant, or of a game, holds what a worker would be sent.
+copyreg.pickle(Variant, lambda variant: (VariantSpec.build, (VariantSpec.of(variant),)))

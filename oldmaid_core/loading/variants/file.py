@@ -14,12 +14,12 @@ from oldmaid_core.game.stage import StageError
 from oldmaid_core.game.strategy import Fan
 from oldmaid_core.game.variant import Direction, Variant
 from oldmaid_core.loading.code.time_limit import time_limit
-from oldmaid_core.loading.file_keys import VARIANT_KEYS, names_entrants
 from oldmaid_core.loading.hints import not_a_variant_key
 from oldmaid_core.loading.lookup import find_file, read_references, stem_of
 from oldmaid_core.loading.plugins import VARIANT
-from oldmaid_core.loading.references import Name, Reference
+from oldmaid_core.loading.references import Name, Reference, as_list
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import VARIANT_KEYS, names_entrants
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.layers import (
     Layer,
@@ -53,28 +53,24 @@ def load_variant(
     """
     if isinstance(name_or_path, Variant) and not settings:
         return name_or_path
-    if isinstance(plugins, str | os.PathLike | type):
-        plugins = [plugins]
-    registry = Registry().with_plugins(plugins)
-    if isinstance(name_or_path, Variant):
-        return change_variant(name_or_path, registry, settings)
-    if not isinstance(name_or_path, str | os.PathLike):
-        raise ConfigError(f"a variant's name or path is needed, not {quoted(name_or_path)}.")
-    return read_variant(Reference(os.fspath(name_or_path)), registry, settings)
+    return read_variant(name_or_path, Registry().with_plugins(as_list(plugins)), settings)
 
 
-def read_variant(reference: Reference, registry: Registry, settings: Changes = ()) -> Variant:
-    """Load a variant whose rules are in this registry, or in the files that it names."""
+def read_variant(
+    given: Reference | Name | Variant, registry: Registry, settings: Changes = ()
+) -> Variant:
+    """A variant with these settings on top. Its rules are in the registry, or its own plugins."""
     problems = Problems()
+    if isinstance(given, Variant):
+        if not settings:
+            return given
+        root = Node.of(settings_of(given), Place(given.name), quoted=True)
+        layer = Layer(given.name, root.value, root.place, is_installed=True)
+        return _build([layer], settings, registry.with_plugins(given.plugins), problems)
+    if not isinstance(given, Reference | str | os.PathLike):
+        raise ConfigError(f"a variant needs a name or a path, not {quoted(given)}.")
+    reference = given if isinstance(given, Reference) else Reference(os.fspath(given))
     return _build(_file_layers(reference, registry, problems), settings, registry, problems)
-
-
-def change_variant(variant: Variant, registry: Registry, settings: Changes) -> Variant:
-    """A variant that is loaded already, with these settings on top."""
-    root = Node.of(settings_of(variant), Place(variant.name), quoted=True)
-    layer = Layer(variant.name, root.value, root.place, is_installed=True)
-    registry = registry.with_plugins(variant.plugins)
-    return _build([layer], settings, registry, Problems())
 
 
 def split_setting(text: str) -> tuple[str, str]:

@@ -13,13 +13,14 @@ from oldmaid_core.game.errors import (
 )
 from oldmaid_core.game.hookspecs import CARD_STAGES, PROJECT, STAGES
 from oldmaid_core.game.pack import MAX_CARDS, Cards, ask_deck
-from oldmaid_core.game.rule import MODIFIER, Rule, option_fields, stages_of
+from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
+from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.stage import Stage, StageError
 from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS, Variant
-from oldmaid_core.loading.file_keys import TABLE_KEYS
 from oldmaid_core.loading.hints import not_a_rule, not_a_table_key, not_an_option
 from oldmaid_core.loading.plugins import Offer, key_of
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import TABLE_KEYS
 from oldmaid_core.reading.mistakes import BadValueError, Mistake
 from oldmaid_core.reading.problems import Node, Place, Problems, missing_space
 from oldmaid_core.reading.values import read_model

@@ -139,8 +139,8 @@ def habits(variant: VariantResult) -> dict[str, Habits]:
     return found
 
 
-def _choices(measures: Mapping[str, Mapping[int, int]], kind: str, errors: float) -> Choices | None:
-    counts = {zone: Counter(measures.get(f"{kind}_{zone}", {})) for zone in ZONES}
+def _choices(tally: Mapping[str, Mapping[int, int]], kind: str, errors: float) -> Choices | None:
+    counts = {zone: Counter(tally.get(f"{kind}_{zone}", {})) for zone in ZONES}
     by_size = sum(counts.values(), Counter[int]())
     total = by_size.total()
     if not total:

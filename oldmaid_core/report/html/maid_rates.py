@@ -36,8 +36,8 @@ def rates_by_position(variant: VariantResult) -> list[float]:
     """Each position's share of the maids."""
     assert variant.details
     maids: Counter[int] = Counter()
-    for measures in variant.details.tallies.values():
-        maids.update(measures.get(LOST_AT, {}))
+    for tally in variant.details.tallies.values():
+        maids.update(tally.get(LOST_AT, {}))
     return [maids[at] / (maids.total() or 1) for at in range(variant.table_size or 0)]
 
 
@@ -123,7 +123,7 @@ _POINTS = 10
 _EARLY_PARTS = 10
 """The early rounds are the first of this many parts of a match."""
 
-Measures = Mapping[str, Mapping[int, int]]
+BotTally = Mapping[str, Mapping[int, int]]
 
 
 class Point(NamedTuple):
@@ -184,30 +184,28 @@ def learning(variant: VariantResult, rounds: int) -> Learning | None:
     )
 
 
-def _curve(
-    measures: Measures, edges: Sequence[int], early: int, errors: float, copies: int
-) -> Curve:
+def _curve(tally: BotTally, edges: Sequence[int], early: int, errors: float, copies: int) -> Curve:
     # Every point comes from the same matches, so the luck of the seating moves them all alike.
     # What is left to tell them apart is the luck of single rounds.
     stretches = edges[-1]
-    overall, _ = _rate(measures, 0, stretches)
+    overall, _ = _rate(tally, 0, stretches)
     one_round = copies * overall * (1 - overall)
     points = []
     for start, stop in pairwise(edges):
-        rate, played = _rate(measures, start, stop)
+        rate, played = _rate(tally, start, stop)
         margin = 1.96 * math.sqrt(one_round / played)
         along = round(100 * (start + stop - 1) / 2 / (stretches - 1), 1)
         points.append(Point(along, rate, max(overall - margin, 0), min(overall + margin, 1)))
-    (before, _), (after, _) = _rate(measures, 0, early), _rate(measures, early, stretches)
-    slope, weight = _trend(measures, stretches)
+    (before, _), (after, _) = _rate(tally, 0, early), _rate(tally, early, stretches)
+    slope, weight = _trend(tally, stretches)
     trend = lean(slope, errors * math.sqrt(one_round / weight))
     return Curve(points, before, after, trend if trend == lean(after - before, 0) else "")
 
 
-def _trend(measures: Measures, stretches: int) -> tuple[float, float]:
+def _trend(tally: BotTally, stretches: int) -> tuple[float, float]:
     """The slope against the logarithm of the round, and its precision in rounds played."""
     logs = [math.log(stretch + 1) for stretch in range(stretches)]
-    rates = [_rate(measures, stretch, stretch + 1) for stretch in range(stretches)]
+    rates = [_rate(tally, stretch, stretch + 1) for stretch in range(stretches)]
     terms = [(log, *figures) for log, figures in zip(logs, rates, strict=True)]
     centre = fmean(logs, [played for _, played in rates])
     weight = math.fsum(played * (log - centre) ** 2 for log, _, played in terms)
@@ -215,10 +213,10 @@ def _trend(measures: Measures, stretches: int) -> tuple[float, float]:
     return slope, weight
 
 
-def _rate(measures: Measures, start: int, stop: int) -> tuple[float, int]:
+def _rate(tally: BotTally, start: int, stop: int) -> tuple[float, int]:
     """The maid rate over some stretches, and the rounds that it comes from."""
     lost, played = (
-        sum(measures.get(measure, {}).get(stretch, 0) for stretch in range(start, stop))
-        for measure in (LOST, PLAYED)
+        sum(tally.get(topic, {}).get(stretch, 0) for stretch in range(start, stop))
+        for topic in (LOST, PLAYED)
     )
     return lost / played, played

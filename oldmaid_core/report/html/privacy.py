@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.report.html.layout import bots_by_variants
-from oldmaid_core.running.jobs import Fault
+from oldmaid_core.running.faults import Fault
 from oldmaid_core.tournament.results import (
     Details,
     Standing,

@@ -1,17 +1,12 @@
 """How the cards are shared out."""
 
+from collections.abc import Sequence
 from random import Random
 
 from pydantic import Field
 
-from oldmaid_core import Card, Deal, Rule, hookimpl
+from oldmaid_core import Card, Deal, Hands, Rule, Tweak, hookimpl
 from oldmaid_plugins.rules.phrases import counted, player_at
-
-
-class _Hands(list[list[Card]]):
-    """A plain list of hands, as modifiers expect, that knows who would be dealt to next."""
-
-    first: int
 
 
 class Around(Rule):
@@ -34,18 +29,19 @@ class Around(Rule):
         hands = self._deal(cards[: self.each * players], players)
         return Deal(list(hands), cards[self.each * players :], hands.first)
 
-    def _deal(self, cards: list[Card], players: int) -> _Hands:
+    def _deal(self, cards: list[Card], players: int) -> Hands:
         if self.packet == 1:
-            hands = _Hands([cards[(at - self.first) % players :: players] for at in range(players)])
-            hands.first = (self.first + len(cards)) % players
-            return hands
-        hands, position, top = _Hands([[] for _ in range(players)]), self.first % players, 0
+            hands = [cards[(at - self.first) % players :: players] for at in range(players)]
+            return Hands(hands, (self.first + len(cards)) % players)
+        hands, position, top = [[] for _ in range(players)], self.first % players, 0
         while top < len(cards):
             size = min(self.packet, self.each - len(hands[position])) if self.each else self.packet
             hands[position] += cards[top : top + size]
             position, top = (position + 1) % players, top + size
-        hands.first = position
-        return hands
+        return Hands(hands, position)
+
+    def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> list[Tweak]:
+        return [Tweak({"first": at}) for at in range(players) if at != self.first % players]
 
     def describe(self) -> str:
         cut = ", and the player before the dealer cuts" if self.cut else ""

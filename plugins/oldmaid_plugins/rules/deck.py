@@ -1,12 +1,13 @@
 """Which cards are in the game."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
-from oldmaid_core import Card, Rank, Rule, hookimpl
+from oldmaid_core import Card, Rank, Rule, Tweak, hookimpl
 from oldmaid_plugins.rules.phrases import card_names, counted, listed, rank_name
 
 RANKS = tuple(map(Rank, ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")))
@@ -58,6 +59,10 @@ class Standard(Rule):
         cards = _standard_cards(self.ranks, self.packs, self.jokers)
         return list((Counter(cards) - Counter(self.without)).elements())
 
+    def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> Iterator[Tweak]:
+        for count in range(1, len(spare) + 1):
+            yield Tweak({"without": (*self.without, *chain(*spare[:count]))}, size=count)
+
     def describe(self) -> str:
         text = f"Use {counted(self.packs, 'ordinary pack')} of cards"
         if self.ranks != RANKS:
@@ -101,9 +106,21 @@ class Pictures(Rule):
         return [Card(name, None) for name in (*names * (self.copies // 2), *self.singles)]
 
     def card_partners(self) -> dict[Card, Card]:
-        """The cards that pair with a different card, whatever the pairing rule says."""
         two_sided = [(Card(a, None), Card(b, None)) for a, b in _sides(self.pairs) if a != b]
         return dict(two_sided) | {b: a for a, b in two_sided}
+
+    def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> Iterator[Tweak]:
+        each = self.copies // 2  # the pairs that show one picture
+        for count in range(each, len(spare) + 1, each):
+            yield Tweak({"pairs": self._pairs_without(spare[:count:each])}, size=count)
+
+    def _pairs_without(self, pictures: Sequence[tuple[Card, Card]]) -> object:
+        if isinstance(self.pairs, int):
+            return self.pairs - len(pictures)
+        kept = Counter(self.pairs)
+        for one, other in pictures:  # which the file may have written in any of these ways
+            kept -= Counter({one.rank, (one.rank, other.rank), (other.rank, one.rank)})
+        return tuple(kept.elements())
 
     def describe(self) -> str:
         sides = _sides(self.pairs)

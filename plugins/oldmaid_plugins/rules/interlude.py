@@ -12,7 +12,7 @@ class NoInterlude(Rule):
     """Nothing happens between draws."""
 
     name = "none"
-    changes_nothing = True
+    never_swaps = True
 
     @hookimpl
     def oldmaid_interlude(self) -> None:

@@ -14,7 +14,7 @@ class Rounds(Rule):
     """Agree on a number of rounds: the lowest score then wins, and a tie shares the win."""
 
     name = "rounds"
-    changes_nothing = True
+    plays_agreed_rounds = True
 
     @hookimpl
     def oldmaid_match(self, scores: Scores) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from oldmaid_core import ConfigError, Pickup, Rule, Table, hookimpl
+from oldmaid_core import Card, ConfigError, Pickup, Rule, Table, Tweak, hookimpl
 from oldmaid_plugins.rules.phrases import player_at
 
 
@@ -29,9 +29,18 @@ class _Opened(Rule):
     )
 
     @property
-    def needs_next_in_turn(self) -> bool:
-        """Whether a deal that cannot say who had the last card must be refused."""
+    def needs_next_in_turn(self) -> bool:  # type: ignore[override]  # it depends on an option
         return self.opener == "next_in_turn"
+
+    def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> list[Tweak]:
+        by_size = ("most_cards", "fewest_cards")
+        present = self.opener % players if isinstance(self.opener, int) else self.opener
+        others = [opener for opener in (*range(players), *by_size) if opener != present]
+        # With the opener a position, moving the first card is moving the opener the other way.
+        return [
+            Tweak({"opener": opener}, keep=() if opener in by_size else ("deal.first",))
+            for opener in (self.opener, *others)
+        ]
 
     def _opener(self, table: Table) -> int:
         if isinstance(self.opener, int):

@@ -14,12 +14,15 @@ class Counts(dict[int, list[int]]):
         return self.setdefault(size, [0] * size)
 
 
-class Tally:
+class OpponentCounts:
     """Where one player has picked, and where we have drawn the maid from that player's fan."""
 
     def __init__(self) -> None:
         self.reached = Counts()
         self.found = Counts()
+
+
+Tally = OpponentCounts  # the name in pickles that users have saved
 
 
 class Learner(Strategy):
@@ -28,7 +31,7 @@ class Learner(Strategy):
     name = "learner"
 
     def __init__(self) -> None:
-        self.tallies = [Tally() for _ in range(self.rules.players)]
+        self.tallies = [OpponentCounts() for _ in range(self.rules.players)]
 
     def observe(self, event: Event) -> None:
         if type(event) is not Drew or event.forced:

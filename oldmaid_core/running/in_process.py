@@ -1,10 +1,9 @@
-"""Matches in this process: `Game`, which its caller plays, and `play_match`, which bots play."""
+"""`play_match`: a match in this process, with nothing watching over the bots."""
 
 import os
 import pickle
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -12,15 +11,14 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from oldmaid_core.game.errors import ConfigError, IllegalAnswer, quoted
+from oldmaid_core.game.errors import ConfigError, quoted
 from oldmaid_core.game.events import Event, RoundRecord, split_rounds
-from oldmaid_core.game.match import Match, Seeds
-from oldmaid_core.game.round import Question
-from oldmaid_core.game.strategy import PublicRules, Strategy, View
+from oldmaid_core.game.match import Seeds
+from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import load_bots, load_strategy
-from oldmaid_core.loading.references import BotClass, Name, Reference
+from oldmaid_core.loading.references import BotClass, Name
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.file import load_variant, read_variant
 from oldmaid_core.notebook import html_table
@@ -29,99 +27,6 @@ from oldmaid_core.running.play import play
 
 T = TypeVar("T")
 AnyBot = Name | BotClass
-
-
-class _Options(BaseModel):
-    players: int
-    rounds: Count = 5
-    seed: int
-
-
-class Game:
-    """A match with no bots. While `question` is not None, `seat` sees `view` and must `answer`.
-
-    `variant` is a name, a path or a loaded variant. `rounds` is 5 unless it is given. The same
-    seed and answers give the same events as `play_match`.
-    """
-
-    def __init__(
-        self,
-        variant: str | os.PathLike[str] | Variant = "classic",
-        players: int = 4,
-        rounds: int | None = None,
-        seed: int = 0,
-    ) -> None:
-        options = read_options(_Options, players=players, rounds=rounds, seed=seed)
-        seeds = Seeds.at(options.seed)
-        self._match = Match(load_variant(variant), options.players, options.rounds, seeds)
-        if rounds is not None:
-            self._match.variant.warn_of_rounds()
-        self._go_to_question()
-
-    @property
-    def question(self) -> Question | None:
-        """The name of the `Strategy` method that would be asked, or None if the match is over."""
-        return self._match.round.question if self._match.round else None
-
-    @property
-    def seat(self) -> int | None:
-        """The seat that must answer."""
-        return self._match.round.seat if self._match.round else None
-
-    @property
-    def view(self) -> View | None:
-        """What that seat may see."""
-        return self._match.round.view if self._match.round else None
-
-    @property
-    def events(self) -> tuple[Event, ...]:
-        """What has happened since the last answer, or since the start, with nothing hidden."""
-        return self._events
-
-    @property
-    def rules(self) -> PublicRules:
-        """What a bot would find in `self.rules`."""
-        return self._match.variant.public_rules(len(self.points), self._match.agreed_rounds)
-
-    @property
-    def points(self) -> tuple[float, ...]:
-        """By seat: the points of the rounds that have ended."""
-        return self._match.points
-
-    @property
-    def places(self) -> tuple[float, ...]:
-        """By seat, from 1. Seats that tie share the mean of their places."""
-        return self._match.places
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        """The seats in first place. Until the match is over, they are the leaders."""
-        return self._match.winners
-
-    def answer(self, answer: object) -> None:
-        """Answer the question. An illegal answer raises IllegalAnswer, and changes nothing."""
-        if self._match.round is None:
-            raise IllegalAnswer(f"answered {quoted(answer)}, but the match is over")
-        self._match.round.answer(answer)
-        self._go_to_question()
-
-    def copy(self) -> "Game":
-        """A game that has the same cards and the same luck to come, and goes its own way."""
-        return deepcopy(self)
-
-    def __repr__(self) -> str:
-        name, round_ = self._match.variant.name, self._match.round
-        if round_ is None:
-            return f"<Game of {name}, over, with points {self.points}>"
-        return f"<Game of {name}, round {round_.number}, seat {round_.seat} to {round_.question}>"
-
-    def _go_to_question(self) -> None:
-        match = self._match
-        round_ = match.round or match.next_round()
-        while round_ is not None and round_.question is None:
-            round_ = match.next_round()
-        self._events = tuple(match.events)
-        match.events.clear()
 
 
 @dataclass(frozen=True, repr=False)
@@ -165,9 +70,16 @@ class MatchResult:
         vars(self).update(state, bots=pickle.loads(state["bots"]))
 
 
-class _MatchOptions(BaseModel):
+class MatchOptions(BaseModel):
+    """What `play_match`, `Game` and `oldmaid play` all take."""
+
     rounds: Count = 5
-    seed: int
+    seed: int = 0
+
+    def warn_if_ignored(self, table: Variant) -> None:
+        """Warn if a number of rounds was given to a variant that takes no notice of it."""
+        if "rounds" in self.model_fields_set:
+            table.warn_of_rounds()
 
 
 def play_match(
@@ -182,22 +94,12 @@ def play_match(
     `rounds` is 5 unless it is given.
     Nothing is supervised: a bot that fails raises PluginError, and one that hangs, hangs.
     """
-    options = read_options(_MatchOptions, rounds=rounds, seed=seed)
+    options = read_options(MatchOptions, rounds=rounds, seed=seed)
     if isinstance(bots, str):
         raise ConfigError(f"bots is a list with one item for each seat, not {quoted(bots)}.")
-    place = (os.getcwd(), *sys.path)
-    if isinstance(variant, str | os.PathLike):
-        variant = _cached(_load_variant, place, os.fspath(variant)).get()
-    variant = load_variant(variant)
-    if rounds is not None:
-        variant.at(len(bots)).warn_of_rounds()
-    seated: list[Bot] = []
-    for bot in bots:
-        if isinstance(bot, str | os.PathLike):
-            loaded = _cached(_load_bots, place, os.fspath(bot), variant.plugins).get()
-            seated += map(_with_own_options, loaded)
-        else:
-            seated.append(Bot.of(bot))
+    variant = variant_named(variant)
+    seated = bots_named(bots, variant)
+    options.warn_if_ignored(variant.at(len(seated)))
     events: list[Event] = []
     seeds = Seeds.at(options.seed)
     match, strategies = play(variant, seated, options.rounds, seeds, listeners=[events.append])
@@ -209,6 +111,25 @@ def play_match(
         tuple(match.places),
         tuple(bot.name for bot in seated),
     )
+
+
+def variant_named(variant: Name | Variant) -> Variant:
+    """A variant, which is loaded again only if one of its files has changed."""
+    if isinstance(variant, str | os.PathLike):
+        variant = _cached(_load_variant, (os.getcwd(), *sys.path), os.fspath(variant)).get()
+    return load_variant(variant)
+
+
+def bots_named(bots: Iterable[AnyBot], variant: Variant) -> list[Bot]:
+    """The same for the bots of one match, which are ready to be seated in this process."""
+    found: list[Bot] = []
+    for bot in bots:
+        if isinstance(bot, str | os.PathLike):
+            loaded = _cached(_load_bots, (os.getcwd(), *sys.path), os.fspath(bot), variant.plugins)
+            found += loaded.get()
+        else:
+            found.append(Bot.of(bot))
+    return found
 
 
 class _Cached(Generic[T]):
@@ -239,7 +160,7 @@ def _cached(
 
 
 def _load_variant(text: str, registry: Registry) -> tuple[Variant, list[Path]]:
-    variant = read_variant(Reference(text), registry)
+    variant = read_variant(text, registry)
     options = (value for rule in variant.all_rules for _, value in rule)
     return variant, [value for value in options if isinstance(value, Path)]
 
@@ -253,11 +174,6 @@ def _load_bots(
         for bot in load_bots([text], registry)
     ]
     return bots, [path for bot in bots if bot.source for path in bot.source.paths()]
-
-
-def _with_own_options(bot: Bot) -> Bot:
-    """A bot may change a list that it was given, and the next match must not see that."""
-    return replace(bot, strategy=deepcopy(bot.strategy)) if bot.strategy and bot.options else bot
 
 
 def _read(path: Path) -> object:

@@ -67,7 +67,7 @@ class Chances:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Points:
+class PointFigures:
     """What a round costs each position under blind play. A margin is 0 if its figure is exact."""
 
     scored_rounds: int | None
@@ -90,21 +90,21 @@ class Points:
         """The mean points in the worst position, less those in the best."""
         return max(self.points) - min(self.points)
 
-    def is_fairer_than(self, other: "Points") -> bool:
+    def is_fairer_than(self, other: "PointFigures") -> bool:
         """Whether the spread of points is the smaller, beyond both margins and any rounding."""
         doubt = self.points_spread_margin + other.points_spread_margin
         return self.points_spread + doubt + 1e-9 * self.points_at_stake < other.points_spread
 
 
 @dataclass(frozen=True, kw_only=True)
-class Figures(Chances, Points):
+class Figures(Chances, PointFigures):
     """All the odds at one table."""
 
     reason: str | None = None
     """Why `auto` passed over a method that it would usually take at this size of table."""
 
     @classmethod
-    def of(cls, chances: Chances, points: Points) -> "Figures":
+    def of(cls, chances: Chances, points: PointFigures) -> "Figures":
         """The two halves together."""
         return cls(**vars(chances), **vars(points))
 
@@ -163,12 +163,12 @@ class PointTotals:
             self._sums[position] += fsum(weights * column)
             self._squared_gaps[position] += weights @ (rows - column[:, None]) ** 2
 
-    def points(self, rounds: int | None) -> Points:
+    def points(self, rounds: int | None) -> PointFigures:
         """`rounds` is None if the weights were chances."""
         whole = rounds or 1
         means = tuple(total / whole for total in self._sums)
         margin, spread_margin = self._margins(means, rounds) if rounds else (0.0, 0.0)
-        return Points(
+        return PointFigures(
             scored_rounds=rounds,
             points=means,
             points_margin=margin,

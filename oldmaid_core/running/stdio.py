@@ -19,7 +19,7 @@ KEPT_BYTES = 50_000
 """How much of one bot's printing in one round a story keeps."""
 
 
-class Streams:
+class StandardIO:
     """Takes over the three streams that the process was started with.
 
     Input and output become private pipes to the parent. The file of errors holds the watch,

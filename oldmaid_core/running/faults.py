@@ -1,0 +1,89 @@
+"""The record of what a bot did wrong."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+from oldmaid_core.game.errors import IllegalAnswer, PluginError, own_traceback, summarise
+from oldmaid_core.running.system import shell_command
+from oldmaid_core.running.watch import Call
+
+FaultKind = Literal["error", "illegal", "timeout", "crash"]
+
+STANDARD_ERROR = "Its standard error:"
+"""How the `traceback` of a program's fault begins."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault:
+    """One fault of one bot. A job fills in what happened, and a tournament adds where."""
+
+    bot: str
+    kind: FaultKind
+    round: int | None
+    """None before play began."""
+    problem: str
+    """One line."""
+    traceback: str = ""
+    seat: int = field(default=0, compare=False)
+
+    match: int | None = None
+    """None for a trial."""
+    variant: int = 0
+    """The index of the variant where it happened. The bot may also sit out later ones."""
+    replay_options: tuple[str, ...] = ()
+    """The options that pick out this match, to follow the arguments of the run."""
+    replay: str = ""
+    """The command that shows it."""
+
+    @classmethod
+    def of(cls, error: BaseException, bot: str, call: Call, round_: int) -> "Fault":
+        """The fault of a bot that raised this in that call, or whose answer was illegal."""
+        fault = partial(cls, bot=bot, seat=call.seat, round=round_ or None)
+        if isinstance(error, IllegalAnswer):
+            return fault(kind="illegal", problem=f"{call.method} {error}")
+        problem = f"{call.method} raised {summarise(error)}"
+        return fault(kind="error", problem=problem, traceback=own_traceback(error))
+
+    @property
+    def message(self) -> str:
+        """The problem and its traceback, unless that only shows where a bot was stopped."""
+        is_repeatable = self.kind == "error" or self.traceback.startswith(STANDARD_ERROR)
+        return f"{self.problem}\n{self.traceback}".rstrip() if is_repeatable else self.problem
+
+    @property
+    def headline(self) -> str:
+        """Who, when and what, in one line."""
+        match = "its trial match" if self.match is None else f"match {self.match}"
+        when = f"round {self.round} of {match}" if self.round else match
+        return f'bot "{self.bot}", in {when}: {self.problem}'
+
+    def replay_command(self, arguments: Sequence[str]) -> str:
+        """The command that shows it, given the arguments that ask for its variant."""
+        return shell_command(["oldmaid", "replay", *arguments, *self.replay_options])
+
+    def as_error(self, arguments: Sequence[str] | None = None) -> PluginError:
+        """For a command that stops at a fault. Given its arguments, this says how to replay it."""
+        replay = "" if arguments is None else f"To see it: {self.replay_command(arguments)}"
+        return PluginError("\n".join(filter(None, (self.headline, self.traceback, replay))))
+
+    def to_dict(self) -> dict[str, Any]:
+        """As in the JSON of `oldmaid run`."""
+        return {
+            key: getattr(self, key)
+            for key in ("bot", "kind", "match", "round", "message", "replay")
+        }
+
+
+class FaultError(PluginError):
+    """A fault, on its way out of a match. What the bot raised is the `__cause__`."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        fault = self.fault
+        when = f" in round {fault.round}" if fault.round else ""
+        return f'bot "{fault.bot}"{when}: {fault.problem}\n{fault.traceback}'.rstrip()
