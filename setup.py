@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-ENGINE = ("answers", "chance", "hand", "match", "pack", "referee", "round", "turns")
+ENGINE = ("answers", "chance", "match", "pack", "referee", "round", "turns")
 MASTERMIND = ("budget", "forecast", "notes", "opponent", "shapes", "sorting", "whereabouts")
 # Two libraries that do not link to each other. In a checkout, Python finds the core's source
 # beside the installed plugins.

@@ -28,8 +28,7 @@ from oldmaid_core.running.play import play, score
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import Standing
 from oldmaid_core.tournament.schedule import Schedule
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
-from oldmaid_core.tournament.standings import result_of
+from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
 
 LEAST_COVERED = 0.93
 MOST_PARTED = 0.05
@@ -68,7 +67,7 @@ def long_run(table_size: int, matches: int = _MATCHES_FOR_A_SIZE) -> LongRun:
     tables = list(product(range(len(KINDS)), repeat=table_size))
     for number, kinds in enumerate(tables * max(2, matches // len(tables))):
         seated = [bots[kind] for kind in kinds]
-        match = play(classic, seated, _ROUNDS, Seeds.at(0, number), registry=registry).match
+        match, _ = play(classic, seated, _ROUNDS, Seeds.at(0, number))
         played[kinds].append(score(match))
     return played
 

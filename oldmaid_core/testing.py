@@ -66,7 +66,7 @@ def check(
 def _check_object(thing: Any, variants: list[str], registry: Registry) -> Check:
     kind = thing.func if isinstance(thing, partial) else thing
     if isinstance(kind, type) and issubclass(kind, Strategy):
-        return check_class(Bot.of(thing), tables_for(variants, registry), registry)
+        return check_class(Bot.of(thing), tables_for(variants, registry))
     if isinstance(thing, Rule) or (isinstance(thing, type) and issubclass(thing, Rule)):
         return check_rule(thing, {}, thing.__module__, registry)
     raise ConfigError(
@@ -93,7 +93,7 @@ def make_bot(
         raise ConfigError(f"{bot} is several bots. Name one, as in file.py:Class.")
     place = Seat.at(seat, variant.public_rules(players, rounds), Seeds(seed, seed))
     with fixed_path(), GlobalRandom() as chance:
-        return place.take(first, None, chance, new_watch())
+        return place.take(first, chance, new_watch())
 
 
 def make_game(hands: Sequence[Cards], variant: Name | Variant = BASE, seed: int = 0) -> Game:

@@ -1,34 +1,27 @@
 """The `oldmaid` command group, and the one place where errors become messages and statuses."""
 
 import sys
-from copy import copy
-from importlib import import_module
 from typing import Any
 
 import click
 
-from oldmaid_core.cli import console
+from oldmaid_core.cli import authors, console, tournaments, variants
 from oldmaid_core.game import chance
 from oldmaid_core.game.errors import OldMaidError
 
-COMMANDS = ("run", "odds", "replay", "duel", "report", "play", "check", "new", "list", "show")
+_COMMANDS = (
+    *(tournaments.run, variants.odds, tournaments.replay, tournaments.duel, tournaments.report),
+    *(variants.play, authors.check, authors.new, variants.list_, variants.show),
+)
 INTERRUPTED = 130
 _ENGINE = "plain Python" if chance.__file__.endswith(".py") else "compiled"
 
 
 class _Commands(click.Group):
-    """Each command is the `command` of its own file, which imports what it needs when it runs."""
+    """Each command imports what it needs only when it runs, so that `--help` is quick."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = copy(import_module(f"oldmaid_core.cli.{cmd_name}").command)
-        assert command.callback
-        command.callback = console.prints_to_stderr()(command.callback)
-        return command
+        return list(self.commands)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         console.replace_closed_streams()
@@ -57,3 +50,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="oldmaid", message=f"oldmaid %(version)s ({_ENGINE})")
 def main() -> None:
     """Old Maid: what a house rule does to the odds, and whether a bot is really better."""
+
+
+for _command in _COMMANDS:
+    assert _command.callback
+    _command.callback = console.prints_to_stderr()(_command.callback)
+    main.add_command(_command)

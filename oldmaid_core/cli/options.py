@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from oldmaid_core.cli import console
-from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.settings import LISTS, OPTIONS, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _NAMED_BY = {"variants": "variant", "bots": "strategy", "against": "strategy"}
 TABLE_FORMATS = ("table", "json", "csv", "markdown")
-
-if TYPE_CHECKING:
-    from oldmaid_core.tournament.results import TournamentResult
 
 
 def format_option(*formats: str) -> Callable[[F], F]:
@@ -79,38 +74,3 @@ html_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a self-contained page.",
 )
-
-
-targets_argument = click.argument(
-    "targets", nargs=-1, metavar="[TOURNAMENT]", shell_complete=complete("tournament", "variant")
-)
-
-
-class TournamentCommand(click.Command):
-    """Catches `--against *.py`, whose other files would enter as bots."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = [part for word in args for part in word.split("=", word.startswith("--"))]
-        for flag, *files in zip(words, words[1:], words[2:], strict=False):
-            are_files = all(file.lower().endswith(".py") for file in files)
-            if flag in ("--against", "--plugin") and are_files and not ctx.resilient_parsing:
-                raise ConfigError(
-                    f"{flag} takes one file, so it is not clear what {files[1]} is. "
-                    f"Put {flag} or --bot before each file, or put a glob in quotes."
-                )
-        return super().parse_args(ctx, args)
-
-
-def publish(result: "TournamentResult", format_: str, html: Path | None) -> None:
-    """Print the standings, and write the page if one was asked for."""
-    from oldmaid_core.report.standings import caveats, format_standings
-
-    try:
-        console.emit(format_standings(result, format_), as_file=format_ != "table")
-        for caveat in caveats(result) if format_ in ("json", "csv") else ():
-            console.tell(f"warning: {caveat}")
-    finally:  # a closed pipe must not cost the page
-        if html:
-            from oldmaid_core.report.html.pages import tournament_page
-
-            console.save(html, tournament_page(result))

@@ -21,9 +21,8 @@ from oldmaid_core.game.events import (
     new_discarded,
     new_drew,
 )
-from oldmaid_core.game.hand import Hand
 from oldmaid_core.game.hookspecs import LastDraw, Outcome, Points, Swap, Table
-from oldmaid_core.game.pack import Cards
+from oldmaid_core.game.pack import Cards, Hand
 from oldmaid_core.game.referee import CheckedDeal
 from oldmaid_core.game.strategy import View
 from oldmaid_core.game.turns import Flags, round_places

@@ -120,13 +120,13 @@ def _variants(names: Sequence[str], registry: Registry) -> Iterator[tuple[str, V
 def _raisers(registry: Registry) -> tuple[Bot, ...]:
     """The built-in bots that raise cards, which `random` never does."""
     return tuple(
-        Bot(name=offer.name, origin=PROJECT, installed=offer.name)
+        Bot(name=offer.name, origin=PROJECT, installed=offer.name, offered=offer.item)
         for offer in registry.offers(STRATEGY)
         if offer.origin == PROJECT and offer.item.raise_card is not Strategy.raise_card
     )
 
 
-def check_class(bot: Bot, tables: Sequence[Fixture], registry: Registry) -> Check:
+def check_class(bot: Bot, tables: Sequence[Fixture]) -> Check:
     """Check a bot that was given as a class. It plays in this process, with no limits."""
     assert bot.strategy
     variants = {table.planned.spec: table.planned.variant for table in tables}
@@ -135,12 +135,10 @@ def check_class(bot: Bot, tables: Sequence[Fixture], registry: Registry) -> Chec
         story: list[Event] = []
         variant, listeners = variants[job.variant], [story.append] if job.narrate else []
         try:
-            played = play(
-                variant, job.bots, job.rounds, job.seeds, registry=registry, listeners=listeners
-            )
+            match, _ = play(variant, job.bots, job.rounds, job.seeds, listeners=listeners)
         except FaultError as error:
             return JobResult(None, faults=(error.fault,))
-        return JobResult(score(played.match), story=tuple(story))
+        return JobResult(score(match), story=tuple(story))
 
     check = Check(source=bot.origin, name=bot.name, kind="bot")
     check = check.with_problems(misspelt_methods(bot.strategy.func))  # type: ignore[arg-type]

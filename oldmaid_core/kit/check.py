@@ -27,12 +27,12 @@ from oldmaid_core.report.check import Check
 from oldmaid_core.report.reference import noun
 from oldmaid_core.report.text import plural
 from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import LookJob
+from oldmaid_core.running.jobs import LookJob, Progress, no_progress
 from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.arguments import file_kind, read_settings
 from oldmaid_core.tournament.plan import Plan, make_plan
-from oldmaid_core.tournament.runner import Progress, Runner
-from oldmaid_core.tournament.scoreboard import Scoreboard
+from oldmaid_core.tournament.runner import Runner
+from oldmaid_core.tournament.standings import Scoreboard
 
 _TRIAL_ROUNDS = 5
 _NEEDS_NO_BOT = re.compile(r"test_.*|.*_test|conftest|__init__")
@@ -52,7 +52,7 @@ def check_all(
     registry: Registry,
     options: Mapping[str, Any],
     variants: Sequence[str] = (),
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> list[Check]:
     """Check files, folders, globs and installed names, under the limits that `options` set.
 
@@ -66,8 +66,7 @@ def check_all(
     checks = []
     with Supervisor(settings.limits) as shared:
         for number, target in enumerate(targets):
-            if progress:
-                progress("checking", number, len(targets))
+            progress("checking", number, len(targets))
             if isinstance(target, Bot):
                 # A worker of its own, so that what one file does to its process fails no other.
                 with Supervisor(settings.limits) as own:

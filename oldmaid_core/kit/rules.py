@@ -8,12 +8,7 @@ from itertools import product
 
 from pydantic import ValidationError
 
-from oldmaid_core.game.errors import (
-    ConfigError,
-    OldMaidError,
-    PluginError,
-    raised,
-)
+from oldmaid_core.game.errors import ConfigError, OldMaidError, PluginError, raised
 from oldmaid_core.game.hookspecs import CARD_STAGES, PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
 from oldmaid_core.game.settings import option_fields

@@ -5,12 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from oldmaid_core.game.errors import (
-    ConfigError,
-    OldMaidError,
-    OldMaidWarning,
-    suggestion,
-)
+from oldmaid_core.game.errors import ConfigError, OldMaidError, OldMaidWarning, suggestion
 from oldmaid_core.kit.rules import check_rule, missing_options, try_variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
@@ -66,7 +61,7 @@ def check_plugin(file: Bot, installed: Registry) -> list[Check]:
     assert file.source
     whole = Check(source=file.origin, name=file.name, kind="plugin")
     try:
-        registry = installed.with_sources([file.source])
+        registry = installed.with_plugins([file.source])
     except OldMaidError as error:
         return [whole.with_problems([str(error)])]
     plugin = registry.plugins[-1]

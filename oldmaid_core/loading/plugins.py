@@ -10,20 +10,12 @@ from typing import Any, NamedTuple
 
 import pluggy
 
-from oldmaid_core.game.errors import (
-    PluginError,
-    raised,
-    suggestion,
-    warn,
-)
+from oldmaid_core.game.errors import PluginError, raised, suggestion, warn
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
 from oldmaid_core.game.rule import MODIFIER, Rule, hook_options, stage_of
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.code.source import (
-    Source,
-    classes_defined,
-)
+from oldmaid_core.loading.code.source import Source, classes_defined
 
 STRATEGY = "strategy"
 VARIANT = "variant"
@@ -137,15 +129,9 @@ def _classes(items: list[Any], base: type, hook: str) -> list[Any]:
 
 def _check_hooks(manager: pluggy.PluginManager, module: ModuleType) -> None:
     """Refuse code that is meant as a hook, and that nothing would ever call."""
-    try:
-        manager.check_pending()
-    except pluggy.PluginValidationError:
-        unknown = (
-            hook.name
-            for hook in manager.get_hookcallers(module) or ()
-            if not hook.has_spec() and not all(each.optionalhook for each in hook.get_hookimpls())
-        )
-        raise _never_called(next(unknown)) from None
+    for hook in manager.get_hookcallers(module) or ():
+        if not hook.has_spec() and not all(each.optionalhook for each in hook.get_hookimpls()):
+            raise _never_called(hook.name)
     for name, value in vars(module).items():
         if isinstance(value, type):
             is_rule = any(issubclass(each, Rule) for each in (value, *type.__subclasses__(value)))

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout, suppress
+from functools import cache
 from pathlib import Path
 
 from oldmaid_core.game.annotations import USUAL_NAMES
@@ -21,8 +22,8 @@ from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import (
+    Pickled,
     Source,
     import_source,
     read_source,
@@ -42,7 +43,9 @@ from oldmaid_core.loading.plugins import (
 )
 from oldmaid_core.loading.references import Name, Reference
 from oldmaid_core.reading.problems import Problems
-from oldmaid_core.reading.words import find_word, fold, typed_path
+from oldmaid_core.reading.words import find_word, fold
+
+AnyPlugin = Reference | Name | Source | Pickled | type[Rule]
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -59,38 +62,40 @@ _MOST_NAMES_SHOWN = 12
 class Registry:
     """Finds rules, strategies, variants and tournaments by name. It never changes a game itself.
 
-    Each command, public function and worker makes one, and passes it along.
+    Each command and public function makes one, and passes it along.
     """
 
-    def __init__(self, sources: Iterable[Source | Pickled] = ()) -> None:
+    def __init__(self) -> None:
         self._files: dict[Source, Plugin] = {}
         self._used: set[object] = set()
         self.paths_found: set[Path] = set()
         """Each file that has been looked up, here or in a registry that was made from this."""
         self._installed = self._load_entry_points()
-        self._load_plugins(sources)
+        self.sources: tuple[Source, ...] = ()
+        self._classes: tuple[type[Rule], ...] = ()
+        self._add()
 
-    def with_plugins(self, plugins: Iterable[Reference | Name | type[Rule]]) -> "Registry":
-        """A registry that has these plugin files and Rule classes as well."""
+    def with_plugins(self, plugins: Iterable[AnyPlugin]) -> "Registry":
+        """A registry that has these files and Rule classes as well. This one cannot see them."""
         registry = self
         for plugin in plugins:
-            if isinstance(plugin, type) and issubclass(plugin, Rule):
-                registry = registry.with_sources([plugin])
-            elif isinstance(plugin, str | os.PathLike):
-                registry = registry._with_file(typed_path(os.fspath(plugin)))
-            elif isinstance(plugin, Reference):
-                with plugin.located():
-                    registry = registry._with_file(plugin.path)
+            registry = copy.copy(registry)
+            if isinstance(plugin, Reference | str | os.PathLike):
+                file = plugin if isinstance(plugin, Reference) else Reference(os.fspath(plugin))
+                with file.located(), time_limit(str(file.path)):
+                    source = read_source(file.path)
+                    self.paths_found.update(source.paths())
+                    registry._add(source)
+            elif isinstance(plugin, Source) or (
+                isinstance(plugin, type) and issubclass(plugin, Rule)
+            ):
+                registry._add(plugin)
+            elif isinstance(plugin, Pickled):
+                registry._add(plugin.load())
             else:
                 raise ConfigError(
                     f"plugins: {quoted(plugin)} is neither a Python file's path nor a Rule class."
                 )
-        return registry
-
-    def with_sources(self, sources: Iterable[Source | Pickled | type[Rule]]) -> "Registry":
-        """A registry that has these plugins as well. This one still cannot see them."""
-        registry = copy.copy(self)
-        registry._load_plugins([*self.sources, *self._classes, *sources])
         return registry
 
     @property
@@ -188,16 +193,8 @@ class Registry:
         is_long = hint.count(",") >= _MOST_NAMES_SHOWN
         return "`oldmaid list` shows them all." if is_long else hint
 
-    def _with_file(self, path: Path) -> "Registry":
-        with time_limit(str(path)):
-            source = read_source(path)
-            self.paths_found.update(source.paths())
-            return self.with_sources([source])
-
-    def _load_plugins(self, items: Iterable[Source | Pickled | type[Rule]]) -> None:
-        loaded: list[Source | type[Rule]] = [
-            each.load() if isinstance(each, Pickled) else each for each in items
-        ]
+    def _add(self, *plugins: Source | type[Rule]) -> None:
+        loaded = (*self.sources, *self._classes, *plugins)
         sources = {os.path.realpath(each.path): each for each in loaded if isinstance(each, Source)}
         self.sources = tuple(sources.values())
         for source in self.sources:
@@ -248,12 +245,10 @@ class Registry:
             return read_plugin(module, origin, source)
 
 
-def sources_of(plugins: Iterable[str | type[Rule]]) -> tuple[Source | Pickled, ...]:
-    """A variant's `plugins` as plain data, from which a worker can make its `Registry`."""
-    return tuple(
-        read_source(Path(plugin)) if isinstance(plugin, str) else Pickled.of(plugin)
-        for plugin in plugins
-    )
+@cache
+def workers_registry() -> Registry:
+    """What is installed, for a process of ours that lasts only as long as one run."""
+    return Registry()
 
 
 def suffixes_of(kinds: Iterable[str]) -> tuple[str, ...]:

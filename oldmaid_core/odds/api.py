@@ -16,10 +16,11 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import Changes, read_variant, split_setting
 from oldmaid_core.odds.fairest import fairest_change
-from oldmaid_core.odds.methods import Calculator, Choice, Progress, needs_engine, no_progress
+from oldmaid_core.odds.methods import Calculator, Choice, needs_engine
 from oldmaid_core.odds.results import Figures, OddsResult, TableOdds
 from oldmaid_core.reading.values import Count, read_options, read_value
 from oldmaid_core.reading.words import find_word, fold, range_ends
+from oldmaid_core.running.jobs import Progress, no_progress
 
 _MOST_PLAYERS_BY_DEFAULT = 6
 _SHEET_ROUNDS = 2_500

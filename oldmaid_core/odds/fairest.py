@@ -15,9 +15,8 @@ from typing import NamedTuple
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import derive_seed
 from oldmaid_core.game.errors import OldMaidError, PluginError, quoted, raised, warn
-from oldmaid_core.game.hand import Hand
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.pack import Pack
+from oldmaid_core.game.pack import Hand, Pack
 from oldmaid_core.game.rule import Rule, Tweak
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant

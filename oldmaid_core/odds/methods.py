@@ -28,11 +28,10 @@ from oldmaid_core.odds.results import (
     Weights,
 )
 from oldmaid_core.odds.turns import TurnTable, hands_can_hold_two_alike
+from oldmaid_core.running.jobs import Progress, no_progress
 from oldmaid_core.running.seat import blind_players
 
 Choice = Literal["auto", Method]
-Progress = Callable[[str, int, int], None]
-"""Told `(label, done, total)`."""
 
 DEFAULT_ROUNDS = {"fast": 250_000, "scored": 40_000, "engine": 40_000}
 """Enough for a margin of 0.002, or of 0.005, whatever the chances are.
@@ -45,10 +44,6 @@ _TABULATED_STAGES = ("deal", "pickup", "go_out")
 _MOST_EXACT_PLAYERS = {"auto": 3, "exact": 4}
 _MOST_EFFORT = {"auto": 1e8, "exact": 2e9}
 """A few seconds, and under a minute."""
-
-
-def no_progress(label: str, done: int, total: int) -> None:
-    """For work that nobody is watching."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,16 +13,7 @@ from functools import partial
 from numbers import Real
 from pathlib import Path, PurePath
 from types import GenericAlias, NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    SupportsInt,
-    TypeVar,
-    Union,
-    get_args,
-    get_origin,
-)
+from typing import Annotated, Any, Literal, SupportsInt, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     BaseModel,

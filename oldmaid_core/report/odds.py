@@ -13,6 +13,7 @@ from oldmaid_core.report.text import (
     as_table,
     for_markdown,
     listed,
+    ordinal,
     plural,
     printable,
 )
@@ -145,8 +146,7 @@ def _found(before: TableOdds, after: TableOdds) -> Iterator[str]:
 
 def position_name(position: int) -> str:
     """`dealer`, `1st after`, and so on."""
-    suffix = {1: "st", 2: "nd", 3: "rd"}.get(position, "th")
-    return f"{position}{suffix} after" if position else "dealer"
+    return f"{ordinal(position)} after" if position else "dealer"
 
 
 def _spread(table: TableOdds, in_points: bool) -> str:

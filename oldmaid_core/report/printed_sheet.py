@@ -7,10 +7,10 @@ from typing import NamedTuple
 from oldmaid_core.game.cards import JOKER, SUIT_SYMBOLS, Card
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.api import odds_of
-from oldmaid_core.odds.methods import Progress
 from oldmaid_core.report.odds import position_name, seat_figures
 from oldmaid_core.report.rule_sheet import sections
 from oldmaid_core.report.text import as_table, for_markdown
+from oldmaid_core.running.jobs import Progress
 
 _MOST_PLAYERS_WITH_ODDS = 6
 _FEWEST_ACROSS, _MOST_ACROSS = 4, 7

@@ -16,7 +16,7 @@ from oldmaid_core.game.events import (
     TookFromPile,
     WentOut,
 )
-from oldmaid_core.report.text import plural, printable
+from oldmaid_core.report.text import ordinal, plural, printable
 
 
 def absent_seats(record: RoundRecord, players: int) -> list[int]:
@@ -29,12 +29,6 @@ def absent_seats(record: RoundRecord, players: int) -> list[int]:
 def plain_face(card: Card) -> str:
     """A card as files spell it."""
     return printable(str(card))
-
-
-def ordinal(number: int) -> str:
-    """`1st`, `12th`, `23rd`."""
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def points_text(points: float) -> str:

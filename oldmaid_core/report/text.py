@@ -120,3 +120,9 @@ def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def as_json(data: object) -> str:
     """Strict JSON in ASCII."""
     return json.dumps(data, indent=2, allow_nan=False)
+
+
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"

@@ -210,7 +210,7 @@ class _Episode(Game):
             else:
                 for number, bot in enumerate(self._bots, 1):
                     seat = Seat.at(number, self.rules, self._seeds)
-                    self._strategies.append(seat.take(bot, None, chance, new_watch()))
+                    self._strategies.append(seat.take(bot, chance, new_watch()))
             self._play()
             self._generators = chance.save()
 

@@ -18,8 +18,7 @@ from oldmaid_core.game.errors import ConfigError, OldMaidError, summarise
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running.jobs import BEHAVIOUR, Job
-from oldmaid_core.running.pool import Batch, Pool, timed_run
-from oldmaid_core.running.supervisor import Supervisor
+from oldmaid_core.running.supervisor import Batch, Pool, Supervisor, timed_run
 
 _PATIENCE = 5
 """Seconds for the scheduler to answer, and again for a first worker to appear."""

@@ -10,7 +10,6 @@ import tempfile
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.faults import FaultError
 from oldmaid_core.running.jobs import MatchJob
 from oldmaid_core.running.play import play
@@ -41,7 +40,7 @@ def main() -> None:
             redirect_stderr(nowhere),
         ):
             variant, watch = job.variant.build(), new_watch()
-            play(variant, job.bots, job.rounds, job.seeds, registry=Registry(), watch=watch)
+            play(variant, job.bots, job.rounds, job.seeds, watch=watch)
     except FaultError as error:
         sys.stdin = terminal
         pdb.post_mortem((error.__cause__ or error).__traceback__)

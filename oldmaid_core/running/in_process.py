@@ -4,7 +4,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -17,7 +17,7 @@ from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.strategies import load_bots, load_strategy
+from oldmaid_core.loading.bots.strategies import load_bots
 from oldmaid_core.loading.references import BotClass, Name
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.file import load_variant, read_variant
@@ -168,11 +168,7 @@ def _load_variant(text: str, registry: Registry) -> tuple[Variant, list[Path]]:
 def _load_bots(
     text: str, plugins: tuple[Any, ...], registry: Registry
 ) -> tuple[list[Bot], list[Path]]:
-    registry = registry.with_plugins(plugins)
-    bots = [
-        bot if bot.source or bot.program else replace(bot, strategy=load_strategy(bot, registry))
-        for bot in load_bots([text], registry)
-    ]
+    bots = load_bots([text], registry.with_plugins(plugins))
     return bots, [path for bot in bots if bot.source for path in bot.source.paths()]
 
 

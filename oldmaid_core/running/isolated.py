@@ -20,7 +20,7 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
-from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.registry import workers_registry
 from oldmaid_core.running import protocol
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.loop import observes
@@ -46,7 +46,6 @@ class _Host:
         self._workers: State | None = None
         """The worker's global generators, if the bot is to play as it would there."""
         self._match = ExitStack()
-        self._registry: Registry | None = None
         self._seat = 0
         self._strategies: dict[int, Strategy] = {}
         gc.freeze()
@@ -101,7 +100,7 @@ class _Host:
 
     def _look(self, bot: Bot) -> dict[str, Any]:
         self._watch[CALL] = STAMPS["loading"][0]
-        return asdict(look_into(bot, self._registry_for(bot)))
+        return asdict(look_into(bot))
 
     def _start(self, bot: Bot, seat: Seat, keeps_prints: bool) -> bool:
         """Returns whether the bot needs events."""
@@ -110,11 +109,11 @@ class _Host:
         self._seat = seat.number
         self._watch[ROUND] = 0
         if self._workers and not self._state:
-            self._registry = Registry()  # so that a change to a built-in plugin is noticed too
+            workers_registry()  # so that a change to a built-in plugin is noticed too
             self._state = SharedState()
         self._match.enter_context(fixed_path())
         self._match.enter_context(self._chance)
-        strategy = seat.take(bot, self._registry_for(bot), self._chance, self._watch)
+        strategy = seat.take(bot, self._chance, self._watch)
         self._strategies[seat.number] = strategy
         return observes(strategy)
 
@@ -129,12 +128,6 @@ class _Host:
     def _leave(self) -> None:
         dismiss(self._strategies, self._watch)
         self._match.close()
-
-    def _registry_for(self, bot: Bot) -> Any:
-        """Only an installed bot needs one, and it takes time and memory to make."""
-        if bot.installed and self._registry is None:
-            self._registry = Registry()
-        return self._registry
 
     def _on_print(self, text: str, call: Call | None) -> None:
         if call:

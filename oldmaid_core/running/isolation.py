@@ -3,14 +3,16 @@
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from io import BytesIO
-from typing import IO, Any
+from typing import IO, Any, get_args
 
 from pydantic_core import from_json
 
 from oldmaid_core.game.errors import IllegalAnswer, quoted
 from oldmaid_core.game.events import Event
+from oldmaid_core.game.round import Question
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import FileReport
@@ -77,32 +79,25 @@ def _key(bot: Bot, copy: int | None) -> _Key:
     return (bot.origin, bot.source, bot.pickled, bot.installed) if copy is None else bot, copy
 
 
+@dataclass
 class Isolation:
     """The bots of one match that play apart: all but the built-in ones and the `sharing` seats.
 
     What they print goes to `on_print`, if there is one.
     """
 
-    def __init__(
-        self,
-        processes: BotProcesses,
-        limits: Limits,
-        sharing: Collection[int],
-        watch: Watch,
-        on_print: OnPrint | None = None,
-    ) -> None:
-        self._processes = processes
-        self._limits = limits
-        self._sharing = sharing
-        self._watch = watch
-        self._on_print = on_print
-        self._proxies: dict[int, Proxy] = {}
-        self.meddlers: frozenset[tuple[str, str]] = frozenset()
-        """Once the match is over, the bots that changed their own process's shared state."""
+    processes: BotProcesses
+    limits: Limits
+    sharing: Collection[int]
+    watch: Watch
+    on_print: OnPrint | None = None
+    meddlers: frozenset[tuple[str, str]] = frozenset()
+    """Once the match is over, the bots that changed their own process's shared state."""
+    _proxies: dict[int, "Proxy"] = field(default_factory=dict)
 
     def takes(self, bot: Bot, seat: int) -> bool:
         """Whether this bot plays apart."""
-        return bool(bot.program) or not (bot.is_built_in or seat in self._sharing)
+        return bool(bot.program) or not (bot.is_built_in or seat in self.sharing)
 
     def look_into(self, bot: Bot) -> FileReport:
         """What a Python bot's file holds."""
@@ -113,9 +108,9 @@ class Isolation:
         kind = ProgramProxy if bot.program else PythonProxy
         copy = sum(each.bot == bot for each in self._proxies.values())
         process = self._process(bot, seat.number, copy)
-        proxy = kind(bot, seat.number, process, self._on_print)
+        proxy = kind(bot, seat.number, process, self.on_print)
         self._proxies[seat.number] = proxy
-        proxy.start(seat, None if self._limits.isolate else chance)
+        proxy.start(seat, None if self.limits.isolate else chance)
         return proxy
 
     def finish(self) -> None:
@@ -132,9 +127,9 @@ class Isolation:
         return proxy.explain(error.fault if isinstance(error, FaultError) else fault)
 
     def _process(self, bot: Bot, seat: int, copy: int | None) -> WatchedProcess:
-        self._watch[APART] |= 1 << seat
+        self.watch[APART] |= 1 << seat
         try:
-            return self._processes.get(bot, copy, self._limits, len(self._proxies))
+            return self.processes.get(bot, copy, self.limits, len(self._proxies))
         except OSError as error:
             if not bot.program:
                 raise
@@ -154,26 +149,12 @@ class Proxy(Strategy, ABC):
         self._process = process
         self._on_print = on_print
         self._events: list[Event] = []
+        vars(self).update({method: partial(self._decide, method) for method in get_args(Question)})
 
     def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
         """Begin a match, with the global generators of this process if the bot is to share them."""
         self.rng, self.rules = seat.rng, seat.rules
-        self._deck = protocol.deck_of(seat.rules.deck)
-
-    def choose_target(self, view: View) -> Any:
-        return self._decide("choose_target", view)
-
-    def arrange(self, view: View) -> Any:
-        return self._decide("arrange", view)
-
-    def raise_card(self, view: View) -> Any:
-        return self._decide("raise_card", view)
-
-    def pick(self, view: View) -> Any:
-        return self._decide("pick", view)
-
-    def call_swap(self, view: View) -> Any:
-        return self._decide("call_swap", view)
+        self._deck = {str(card): card for card in seat.rules.deck}
 
     def finish(self) -> bool:
         """End the match. Returns whether the bot has changed what bots in one process share."""

@@ -141,3 +141,11 @@ class Reply(NamedTuple):
     def is_trouble(self) -> bool:
         """Whether anything went wrong."""
         return bool(self.error or self.result.faults)
+
+
+Progress = Callable[[str, int, int], None]
+"""Is told a label, how much is done, and how much there is in all."""
+
+
+def no_progress(label: str, done: int, total: int) -> None:
+    """For work that nobody is watching."""

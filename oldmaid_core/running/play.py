@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple
 
 from oldmaid_core.game.chance import stream
 from oldmaid_core.game.events import Event
@@ -12,7 +11,6 @@ from oldmaid_core.game.variant import Listener, Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation
@@ -22,26 +20,18 @@ from oldmaid_core.running.seat import Seat
 from oldmaid_core.running.watch import CALL, ROUND, Watch, new_watch, read_stamp
 
 
-class Played(NamedTuple):
-    """A match that is over, and by seat the instances that played it."""
-
-    match: Match
-    strategies: list[Strategy]
-
-
 def play(
     variant: Variant,
     bots: Sequence[Bot],
     rounds: int,
     seeds: Seeds,
     *,
-    registry: Registry | None = None,
     listeners: Sequence[Listener] = (),
     last_round: int | None = None,
     watch: Watch | None = None,
     isolation: Isolation | None = None,
-) -> Played:
-    """Play a match in this process. Raises FaultError if a bot fails.
+) -> tuple[Match, list[Strategy]]:
+    """Play a match in this process, and give it with its instances. Raises FaultError for a bot.
 
     `listeners` hear every event with nothing hidden, before any bot does. A worker gives its
     `watch`. Nobody can press Ctrl-C there, so even a KeyboardInterrupt is then a bot's fault.
@@ -57,7 +47,7 @@ def play(
             strategies = [
                 isolation.seat(bot, seat, chance)
                 if isolation.takes(bot, seat.number)
-                else seat.take(bot, registry, chance, watch)
+                else seat.take(bot, chance, watch)
                 for bot, seat in zip(bots, seats, strict=True)
             ]
             plugins = [_with_own_chance(listener, seeds) for listener in variant.listeners]
@@ -72,7 +62,7 @@ def play(
             fault = Fault.of(error, bots[call.seat].name, call, watch[ROUND])
             cause = error.__cause__ if isinstance(error, FaultError) else error
             raise FaultError(isolation.explain(error, fault)) from cause
-    return Played(match, strategies)
+    return match, strategies
 
 
 def score(match: Match) -> Score:

@@ -5,7 +5,7 @@ as pickles, which take a fraction of the time. Both answer in lines of JSON.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -44,11 +44,6 @@ def ask_line(method: str, view: View, events: Sequence[Event]) -> bytes:
 
 def _line(message: object) -> bytes:
     return json.dumps(message, default=str).encode() + b"\n"
-
-
-def deck_of(cards: Iterable[Card]) -> Deck:
-    """What reads these cards back."""
-    return {str(card): card for card in cards}
 
 
 def write_answer(method: str, answer: Any) -> object:

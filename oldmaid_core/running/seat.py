@@ -14,7 +14,6 @@ from oldmaid_core.game.variant import Listener, Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import load_strategy
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.loop import Players
 from oldmaid_core.running.watch import CALL, NOBODY, STAMPS, Watch, new_watch
 
@@ -36,13 +35,11 @@ class Seat(NamedTuple):
         file_seed, play_seed = (derive_seed(seeds.play, use, number) for use in ("file", "global"))
         return cls(number, rules, stream(seeds.play, "bot", number), file_seed, play_seed)
 
-    def take(
-        self, bot: Bot, registry: Registry | None, chance: GlobalRandom, watch: Watch
-    ) -> Strategy:
+    def take(self, bot: Bot, chance: GlobalRandom, watch: Watch) -> Strategy:
         """Load the bot in this process, and make its instance."""
         chance.seed(self.file_seed)
         watch[CALL] = STAMPS["loading"][self.number]
-        strategy = load_strategy(bot, registry)
+        strategy = load_strategy(bot)
         chance.seed(self.play_seed)
         watch[CALL] = STAMPS["__init__"][self.number]
         instance = self.instance_of(strategy)

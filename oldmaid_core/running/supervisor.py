@@ -1,4 +1,4 @@
-"""Getting jobs done by a worker, whatever the bots do to it.
+"""Getting jobs done by workers, whatever the bots do to them, with the results in order.
 
 No bot is blamed for what the machine, an earlier match or another bot did. So after any trouble the
 job is done once more, with each bot in a fresh process of its own, and that result counts.
@@ -7,11 +7,17 @@ job is done once more, with each bot in a fresh process of its own, and that res
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from io import StringIO
+from itertools import islice
+from queue import LifoQueue
 from typing import IO, Any, Self, TypeVar, cast
 
 from oldmaid_core.game.errors import ConfigError, PluginError
@@ -23,6 +29,11 @@ from oldmaid_core.running.jobs import CallJob, Job, JobResult, MatchJob, Reply, 
 from oldmaid_core.running.process import ProcessDied, WatchedProcess, is_inside_ours, our_command
 
 T = TypeVar("T")
+
+Batch = tuple[list[JobResult], float]
+"""What came of some jobs, and the seconds that they took."""
+
+_MOST_JOBS = 200
 
 
 class Supervisor:
@@ -181,3 +192,84 @@ def _unpickle(pipe: IO[bytes]) -> Any:
         return pickle.load(pipe)
     except pickle.UnpicklingError:  # it died in the middle of a message
         raise EOFError from None
+
+
+class Pool(ABC):
+    """Somewhere to send jobs. Use it in a `with` block."""
+
+    batch_seconds: float
+    """How long a batch should take, to be worth sending."""
+    batches_ahead: int
+    """How many may be under way or waiting."""
+
+    @abstractmethod
+    def submit(self, jobs: Sequence[Job]) -> Callable[[], Batch]:
+        """Start a batch, and return the function that waits for it."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop what is unfinished, and end every process that this pool started."""
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[JobResult]:
+        """What came of each job, in order. Jobs are taken only a little ahead of need."""
+        unsent = iter(jobs)
+        pending: deque[Callable[[], Batch]] = deque()
+        size = 1
+        while True:
+            while len(pending) < self.batches_ahead and (batch := list(islice(unsent, size))):
+                pending.append(self.submit(batch))
+            if not pending:
+                return
+            answers, seconds = pending.popleft()()
+            fitting = int(self.batch_seconds * len(answers) / max(seconds, 1e-6))
+            size = max(1, min(fitting, 4 * size, _MOST_JOBS))
+            yield from answers
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LocalPool(Pool):
+    """Workers on this machine. Each starts when it is first needed."""
+
+    batch_seconds = 0.2
+
+    def __init__(self, workers: int, limits: Limits) -> None:
+        self.batches_ahead = 8 * workers
+        self._supervisors = [Supervisor(limits) for _ in range(workers)]
+        self._threads = ThreadPoolExecutor(workers)
+        self._idle: LifoQueue[Supervisor] = LifoQueue()
+        for supervisor in self._supervisors:
+            self._idle.put(supervisor)
+
+    def submit(self, jobs: Sequence[Job]) -> Callable[[], Batch]:
+        return partial(_result, self._threads.submit(self._run_batch, jobs))
+
+    def close(self) -> None:
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        self._threads.shutdown(cancel_futures=True)
+        for supervisor in self._supervisors:
+            supervisor.stop()
+
+    def _run_batch(self, jobs: Sequence[Job]) -> Batch:
+        supervisor = self._idle.get()
+        try:
+            return timed_run(supervisor, jobs)
+        finally:
+            self._idle.put(supervisor)
+
+
+def _result(future: Future[Batch]) -> Batch:
+    while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot end a wait
+        pass
+    return future.result()
+
+
+def timed_run(supervisor: Supervisor, jobs: Sequence[Job]) -> Batch:
+    """Have a supervisor do a batch."""
+    began = time.monotonic()
+    return supervisor.run(jobs), time.monotonic() - began

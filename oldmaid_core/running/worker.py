@@ -15,7 +15,7 @@ from oldmaid_core.game.events import Event
 from oldmaid_core.game.variant import Listener, Variant
 from oldmaid_core.loading.bots.finding import FileReport
 from oldmaid_core.loading.bots.strategies import look_into
-from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.registry import workers_registry
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.running import system
@@ -63,7 +63,7 @@ class _Worker:
         self._processes = processes
         self._stdio = StandardIO(self._on_print)
         self._watch = self._stdio.watch
-        self._registry = Registry()
+        self._registry = workers_registry()
         self._variant = lru_cache(maxsize=2)(self._build)
         self._state: SharedState | None = None
         gc.freeze()
@@ -120,7 +120,7 @@ class _Worker:
             return isolation.look_into(job.bot)
         self._watch[CALL] = STAMPS["loading"][0]
         try:
-            return look_into(job.bot, self._registry)
+            return look_into(job.bot)
         except BaseException as error:
             raise FaultError(Fault.of(error, job.bot.name, Call(0, "loading"), 0)) from error
 
@@ -132,7 +132,6 @@ class _Worker:
             job.bots,
             job.rounds,
             job.seeds,
-            registry=self._registry,
             listeners=[each for each in (tally, self._narrator(job.narrate)) if each],
             last_round=job.last_round,
             watch=timer or self._watch,

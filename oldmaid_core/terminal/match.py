@@ -8,7 +8,6 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.report.rule_sheet import described, maid_sentence, rule_sections
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import listed, plural, printable
@@ -32,7 +31,6 @@ def play_at_terminal(
     variant: Variant,
     bots: Sequence[Bot],
     options: MatchOptions,
-    registry: Registry,
     display: TextIO,
 ) -> None:
     """Play until the match is over or the person leaves. They have seat 0."""
@@ -53,7 +51,7 @@ def play_at_terminal(
     screen.say(screen.look.strong(title), *_welcome(table, narrator))
     try:
         seeds = Seeds.at(options.seed)
-        match = play(variant, [human, *bots], options.rounds, seeds, registry=registry).match
+        match, _ = play(variant, [human, *bots], options.rounds, seeds)
     except FaultError as error:
         # The person's leaving, or their terminal's failing, is not a fault in a bot.
         if isinstance(error.__cause__, Left):

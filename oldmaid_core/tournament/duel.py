@@ -19,10 +19,11 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.notebook import html_table
 from oldmaid_core.reading.values import Count
+from oldmaid_core.running.jobs import Progress, no_progress
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.results import Measure
-from oldmaid_core.tournament.runner import Progress, Runner
-from oldmaid_core.tournament.scoreboard import Scoreboard
+from oldmaid_core.tournament.runner import Runner
+from oldmaid_core.tournament.standings import Scoreboard
 from oldmaid_core.tournament.statistics import ALPHA
 
 Verdict = Literal["first", "second", "even", "undecided"]
@@ -94,7 +95,7 @@ def verdict_of(interval: tuple[float, float] | None, margin: float) -> Verdict:
 
 
 def play_duel(
-    settings: Settings, registry: Registry, stop: StoppingRule, progress: Progress | None = None
+    settings: Settings, registry: Registry, stop: StoppingRule, progress: Progress = no_progress
 ) -> DuelResult:
     """Duel the two bots of some settings. A fault raises PluginError."""
     if len(settings.variants) > 1:
@@ -109,8 +110,7 @@ def play_duel(
         evidence = Evidence(matches=board.lineup.table_size)
         for difference, gap in repetitions(runner, board):
             evidence.add(difference, gap)
-            if progress:
-                progress("at most", board.rounds, stop.max_rounds)
+            progress("at most", board.rounds, stop.max_rounds)
             if (
                 verdict_of(evidence.interval(), stop.margin) != "undecided"
                 or board.rounds >= stop.max_rounds

@@ -27,7 +27,7 @@ from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.loading.variants.file import read_variant
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult, LookJob, MatchJob
-from oldmaid_core.running.pool import LocalPool, Pool
+from oldmaid_core.running.supervisor import LocalPool, Pool
 from oldmaid_core.running.system import all_cores
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.schedule import Schedule, Seating, make_schedule

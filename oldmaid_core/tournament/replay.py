@@ -21,7 +21,7 @@ from oldmaid_core.reading.values import Count
 from oldmaid_core.reading.words import find_word
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import BEHAVIOUR, MatchJob, Printed, Score
-from oldmaid_core.running.pool import Pool
+from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.tournament import schema
 from oldmaid_core.tournament.arguments import command_line, read_settings
@@ -29,7 +29,7 @@ from oldmaid_core.tournament.header import Header, differences, header_of
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.results_file import reading_a_run
-from oldmaid_core.tournament.scoreboard import Lineup
+from oldmaid_core.tournament.standings import Lineup
 
 
 class Selection(BaseModel):

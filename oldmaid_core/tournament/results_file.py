@@ -17,8 +17,7 @@ from oldmaid_core.running.jobs import Score
 from oldmaid_core.tournament import schema
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import TournamentResult
-from oldmaid_core.tournament.scoreboard import MatchRecord
-from oldmaid_core.tournament.standings import result_of
+from oldmaid_core.tournament.standings import MatchRecord, result_of
 
 _APPLICATION_ID_BYTES = slice(68, 72)
 

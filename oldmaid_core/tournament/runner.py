@@ -1,9 +1,9 @@
 """Playing a tournament: for each variant its trials, then its matches in order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,24 +12,20 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import JobResult, MatchJob, Score
-from oldmaid_core.running.pool import Pool
+from oldmaid_core.running.jobs import JobResult, MatchJob, Progress, Score, no_progress
+from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.tournament.arguments import command_line
 from oldmaid_core.tournament.header import header_of
 from oldmaid_core.tournament.plan import Plan, StoredResults, answers, code_digest
 from oldmaid_core.tournament.results import TournamentResult
 from oldmaid_core.tournament.schedule import Schedule, Seating
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
-from oldmaid_core.tournament.standings import result_of
+from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
 
 if TYPE_CHECKING:
     from oldmaid_core.tournament.store import Store
 
 REPORTED_FAULTS = 3
 """For each bot at each variant. Any more are only counted."""
-
-Progress = Callable[[str, int, int], None]
-"""Is told a label, the matches played and the matches in all."""
 
 
 def run_plan(
@@ -40,7 +36,7 @@ def run_plan(
     update: bool = False,
     strict: bool = False,
     detailed: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> TournamentResult:
     """Play a plan. With `out`, or if `detailed`, the result has what the HTML report needs."""
     if update and not (out and plan.opponents):
@@ -66,30 +62,22 @@ def run_plan(
         return result_of(header, runner.run(so_far, store, progress), detailed=detailed)
 
 
+@dataclass(frozen=True)
 class Runner:
     """Plays what a plan asks for. Under `strict`, the first fault raises PluginError."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        pool: Pool,
-        *,
-        strict: bool = False,
-        detailed: bool = False,
-        known: Mapping[int, StoredResults] = {},
-    ) -> None:
-        self._plan = plan
-        self._pool = pool
-        self._strict = strict
-        self._detailed = detailed
-        self._known = known
+    plan: Plan
+    pool: Pool
+    strict: bool = False
+    detailed: bool = False
+    known: Mapping[int, StoredResults] = field(default_factory=dict)
 
     def run(
-        self, so_far: Sequence[Scoreboard], store: "Store | None", progress: Progress | None
+        self, so_far: Sequence[Scoreboard], store: "Store | None", progress: Progress
     ) -> list[Scoreboard]:
         """Play all that has not been played so far, and return a scoreboard for each variant."""
-        boards, count = list(so_far), len(self._plan.variants)
-        for variant, planned in enumerate(self._plan.variants):
+        boards, count = list(so_far), len(self.plan.variants)
+        for variant, planned in enumerate(self.plan.variants):
             if variant == len(boards):
                 boards.append(self.begin(variant, boards))
                 if store:
@@ -97,13 +85,12 @@ class Runner:
             board = boards[variant]
             for fault in board.faults:
                 self._stop_if_strict(fault)
-            total = self._plan.settings.repetitions * board.lineup.matches_per_repetition
+            total = self.plan.settings.repetitions * board.lineup.matches_per_repetition
             label = planned.variant.name + (f" ({variant + 1} of {count})" if count > 1 else "")
             for record in self.play(variant, board):
                 if store:
                     store.add(variant, record)
-                if progress:
-                    progress(label, record.number, total)
+                progress(label, record.number, total)
         return boards
 
     def begin(self, variant: int, earlier: Sequence[Scoreboard] = ()) -> Scoreboard:
@@ -115,28 +102,28 @@ class Runner:
             if fault.kind in ("timeout", "crash")  # too costly to risk again
         }
         faults = list(barred.values())
-        known = self._known.get(variant, {})
-        for fault in self._plan.failed_trials(variant, self._pool, barred, known):
+        known = self.known.get(variant, {})
+        for fault in self.plan.failed_trials(variant, self.pool, barred, known):
             self._stop_if_strict(fault)
             faults.append(fault)
-        schedule = self._plan.schedule(variant, {fault.bot for fault in faults})
+        schedule = self.plan.schedule(variant, {fault.bot for fault in faults})
         lineup = Lineup(
             bots=schedule.bots,
-            entrants=frozenset([*range(len(self._plan.entrants)), *schedule.entrants]),
+            entrants=frozenset([*range(len(self.plan.entrants)), *schedule.entrants]),
             table_size=schedule.table_size,
             matches_per_repetition=schedule.matches_per_repetition,
-            measure=self._plan.measure(variant, schedule.table_size),
+            measure=self.plan.measure(variant, schedule.table_size),
             faults=tuple(faults),
         )
         return Scoreboard(lineup)
 
     def play(self, variant: int, board: Scoreboard) -> Iterator[MatchRecord]:
         """Play the matches that a scoreboard lacks. Each is added to it, then yielded."""
-        schedule = self._plan.schedule(variant, {fault.bot for fault in board.lineup.faults})
-        last = self._plan.settings.repetitions * schedule.matches_per_repetition
+        schedule = self.plan.schedule(variant, {fault.bot for fault in board.lineup.faults})
+        last = self.plan.settings.repetitions * schedule.matches_per_repetition
         seatings, ahead = tee(schedule.seatings(board.matches + 1, last))
         jobs = (self._job(variant, schedule, seating) for seating in ahead)
-        results = answers(jobs, self._pool, self._known.get(variant, {}))
+        results = answers(jobs, self.pool, self.known.get(variant, {}))
         for seating, done in zip(seatings, results, strict=True):
             faults = self._faults(variant, board, schedule, seating, done) if done.faults else []
             record = _record(schedule, seating, done, faults)
@@ -147,17 +134,17 @@ class Runner:
         # After an update, the first match of the variant may be any entrant's first.
         is_first = seating.deal == (0, 0)
         return replace(
-            self._plan.match_job(variant, schedule, seating),
-            recover=not self._strict,
-            tally=self._detailed,
-            narrate=int(self._detailed and is_first),
+            self.plan.match_job(variant, schedule, seating),
+            recover=not self.strict,
+            tally=self.detailed,
+            narrate=int(self.detailed and is_first),
         )
 
     def _faults(
         self, variant: int, board: Scoreboard, schedule: Schedule, seating: Seating, done: JobResult
     ) -> list[Fault]:
         """The faults of one match that are to be reported."""
-        job = self._plan.match_job(variant, schedule, seating)
+        job = self.plan.match_job(variant, schedule, seating)
         # The match is spelt out, since its number alone would mean another after a late entry.
         options: tuple[str, ...] = (
             *("--match", str(seating.number)),
@@ -179,8 +166,8 @@ class Runner:
         return faults
 
     def _stop_if_strict(self, fault: Fault) -> None:
-        if self._strict:
-            arguments = self._plan.variants[fault.variant].arguments
+        if self.strict:
+            arguments = self.plan.variants[fault.variant].arguments
             raise fault.as_error(arguments if command_line("replay", arguments) else None)
 
 

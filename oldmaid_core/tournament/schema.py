@@ -15,7 +15,7 @@ from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.header import Header, VariantHeader
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
 
 APPLICATION_ID = int.from_bytes(b"MAID")
 FORMAT = 2

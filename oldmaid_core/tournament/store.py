@@ -34,7 +34,7 @@ from oldmaid_core.tournament.results_file import (
     migrate,
     reading,
 )
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
 
 _SECONDS_BETWEEN_SAVES = 1.0
 

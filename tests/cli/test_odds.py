@@ -120,5 +120,5 @@ def test_the_table_prints_on_an_ascii_terminal(oldmaid_process):
 
 
 def test_numpy_is_not_imported_for_help():
-    script = "import sys, oldmaid_core.cli.odds; sys.exit('numpy' in sys.modules)"
+    script = "import sys, oldmaid_core.cli.variants; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -9,7 +9,7 @@ import click
 import pytest
 
 from oldmaid_core import Outcome, Scores, Table
-from oldmaid_core.cli.main import COMMANDS, main
+from oldmaid_core.cli.main import main
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, StageHooks
 
 ROOT = Path(__file__).parents[2]
@@ -18,12 +18,12 @@ REFERENCE = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 
 def test_the_reference_has_every_command():
     listed = re.findall(r"^\| `([a-z]+)(?: [A-Z\[][^`]*)?` \|", REFERENCE, re.MULTILINE)
-    assert listed == list(COMMANDS)
+    assert listed == list(main.commands)
 
 
 def test_the_reference_gives_each_option_exactly_the_commands_that_take_it():
     takers = defaultdict(list)
-    for name in COMMANDS:
+    for name in main.commands:
         for parameter in main.get_command(click.Context(main), name).params:
             if isinstance(parameter, click.Option):
                 takers[parameter.opts[0]].append(name)

@@ -108,7 +108,7 @@ def play_table(game, bots, rounds, repetition, table):
 
 def play_unheard(game, bots, rounds, seed=0):
     """The engine's match, played as a tournament plays it: with no events."""
-    return loop.play(game, list(map(Bot.of, bots)), rounds, Seeds.at(seed)).match
+    return loop.play(game, list(map(Bot.of, bots)), rounds, Seeds.at(seed))[0]
 
 
 def results_of(game, players, rounds):

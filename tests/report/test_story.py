@@ -14,7 +14,8 @@ from oldmaid_core import (
     TookFromPile,
     WentOut,
 )
-from oldmaid_core.report.story import Narrator, ordinal, points_text
+from oldmaid_core.report.story import Narrator, points_text
+from oldmaid_core.report.text import ordinal
 
 NAMES = ("hider", "keeper", "sorter")
 

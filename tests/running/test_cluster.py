@@ -25,7 +25,7 @@ from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.running import cluster as cluster_module
 from oldmaid_core.running.jobs import MatchJob
-from oldmaid_core.running.pool import LocalPool
+from oldmaid_core.running.supervisor import LocalPool
 from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.plan import make_plan
 from oldmaid_core.tournament.runner import run_plan

@@ -200,7 +200,7 @@ def test_the_engine_makes_the_same_of_any_answer_after_its_journey(steps, data):
     hands = st.permutations(game.view.hand)
     answer = data.draw(ANYTHING | hands | st.builds(lambda h, odd: [*h, odd], hands, ANYTHING))
     line = json.dumps(protocol.write_answer(game.question, answer))
-    arrived = protocol.read_answer(json.loads(line), protocol.deck_of(game.rules.deck))
+    arrived = protocol.read_answer(json.loads(line), {str(card): card for card in game.rules.deck})
     if isinstance(answer, np.generic):  # a message may quote it as the plain value
         answer = answer.item() if isinstance(arrived, int) else answer
     assert outcome(game, arrived) == outcome(game, answer)

@@ -5,7 +5,7 @@ from itertools import count, islice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oldmaid_core.running.pool import Pool
+from oldmaid_core.running.supervisor import Pool
 
 
 class Echo(Pool):

@@ -4,8 +4,7 @@ from contextlib import chdir
 
 import pytest
 
-from oldmaid_core.running.pool import Pool
-from oldmaid_core.running.supervisor import Supervisor
+from oldmaid_core.running.supervisor import Pool, Supervisor
 from oldmaid_core.tournament.plan import Plan
 
 

@@ -14,8 +14,7 @@ from typing import Any
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.code.pickled import Pickled
-from oldmaid_core.loading.code.source import Source
+from oldmaid_core.loading.code.source import Pickled, Source
 from oldmaid_core.loading.references import BotReference
 from oldmaid_core.reading.words import typed_path
 
@@ -101,6 +100,8 @@ class Bot:
     origin: str
     """Its file, its package, its class's module or its command."""
     installed: str | None = None
+    offered: type[Strategy] | None = field(default=None, compare=False)
+    """The class of that name. Another process looks it up again, since it may not pickle."""
     source: Source | None = None
     pickled: Pickled | None = None
     """A class from a notebook or a script."""
@@ -132,6 +133,9 @@ class Bot:
         call = BotReference.of(strategy).strategy
         assert call is not None
         return cls(name=name or call.func.__name__, origin=call.func.__module__, strategy=call)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"offered": None}
 
     @property
     def is_built_in(self) -> bool:

@@ -18,8 +18,13 @@ from oldmaid_core.game.errors import ConfigError, encodable, warn
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot, find_program
 from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
-from oldmaid_core.loading.code.pickled import Pickled
-from oldmaid_core.loading.code.source import Source, classes_defined, import_source, read_source
+from oldmaid_core.loading.code.source import (
+    Pickled,
+    Source,
+    classes_defined,
+    import_source,
+    read_source,
+)
 from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.references import MAX_BOTS, BotReference
@@ -85,10 +90,8 @@ def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | 
         return [make(name=program.name, origin=target, program=program, options=guess(options))]
     if resolved.form == "installed":
         _, name, item, origin, source = registry.find(STRATEGY, target)
-        class_name = _name_in_file(item, source) if source else None
-        return [
-            make(name=name, origin=origin, installed=name, source=source, class_name=class_name)
-        ]
+        bot = make(name=name, origin=origin, installed=name, offered=item, source=source)
+        return [replace(bot, class_name=_name_in_file(item, source)) if source else bot]
 
     files = _files(resolved, skipped)
     if len(files) > MAX_BOTS:

@@ -4,7 +4,6 @@ import difflib
 import inspect
 import typing
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from inspect import Parameter
@@ -30,7 +29,7 @@ from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.code.source import classes_defined, run_source, unfinished_classes
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.references import BotReference
-from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.registry import Registry, workers_registry
 from oldmaid_core.reading.values import read_value
 from oldmaid_core.reading.words import find_word, fold
 
@@ -47,30 +46,27 @@ def load_bots(texts: Iterable[str], registry: Registry) -> list[Bot]:
     bots = []
     for bot in find_bots(map(BotReference, texts), registry):
         try:
-            contents = look_into(bot, registry)
+            contents = look_into(bot)
         except (Exception, SystemExit) as error:
             raise ConfigError(f"{bot.origin} cannot be imported:\n{own_traceback(error)}") from None
         bots += admit(bot, contents)
     return with_unique_names(bots)
 
 
-def load_strategy(bot: Bot, registry: Registry | None) -> partial[Strategy]:
-    """The bot's class, from a fresh run of its file, with its options read.
-
-    Only an installed bot needs the registry.
-    """
+def load_strategy(bot: Bot) -> partial[Strategy]:
+    """The bot's class, from a fresh run of its file, with its options read."""
     if bot.program:
         raise ConfigError(f'"{bot.origin}" is a program, and a Python class is needed here.')
     strategy = _given_class(bot)
     if strategy is None:
-        kind, *_ = _chosen_classes(bot, _classes_and_module(bot, registry)[0]).values()
+        kind, *_ = _chosen_classes(bot, _classes_and_module(bot)[0]).values()
         arguments = read_bot_options(kind, bot) if bot.arguments is None else bot.arguments
         strategy = partial(kind, **arguments)
     _refuse_methods_that_never_run(strategy.func)
     return strategy
 
 
-def look_into(bot: Bot, registry: Registry) -> FileReport:
+def look_into(bot: Bot) -> FileReport:
     """Run a bot's file as a match would, to see its strategies and whether its options fit."""
     if bot.program:
         return FileReport((bot.name,))
@@ -80,7 +76,7 @@ def look_into(bot: Bot, registry: Registry) -> FileReport:
             kind = cast(type[Strategy], strategy.func)
             contents = _contents({kind.__name__: kind}, None)
             return replace(contents, problems=check_arguments(strategy))
-        defined, module = _classes_and_module(bot, registry)
+        defined, module = _classes_and_module(bot)
         classes: _Classes = {}
         problems, arguments = [], {}
         try:
@@ -100,10 +96,7 @@ def look_into(bot: Bot, registry: Registry) -> FileReport:
 
 
 def _given_class(bot: Bot) -> partial[Strategy] | None:
-    if bot.pickled:
-        return cast("partial[Strategy]", bot.pickled.load())
-    # A bot may change a list that an option gave it, and the next match must not see that.
-    return deepcopy(bot.strategy) if bot.options else bot.strategy
+    return bot.pickled.load() if bot.pickled else bot.strategy
 
 
 def _contents(classes: _Classes, module: ModuleType | None) -> FileReport:
@@ -158,12 +151,11 @@ def misspelt_methods(strategy: type[Strategy]) -> list[str]:
     return warnings
 
 
-def _classes_and_module(bot: Bot, registry: Registry | None) -> tuple[_Classes, ModuleType | None]:
+def _classes_and_module(bot: Bot) -> tuple[_Classes, ModuleType | None]:
     if bot.source is None:
         if bot.installed is None:
             return {"Strategy": Strategy}, None
-        assert registry is not None
-        strategy = registry.find(STRATEGY, bot.installed).item
+        strategy = bot.offered or workers_registry().find(STRATEGY, bot.installed).item
         return {strategy.__name__: strategy}, None
     module = run_source(bot.source)
     # A plugin file may offer a class that it imports.

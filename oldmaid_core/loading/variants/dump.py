@@ -4,6 +4,7 @@ import copyreg
 import json
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from oldmaid_core.game.cards import Card
@@ -13,9 +14,8 @@ from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
 from oldmaid_core.game.settings import rule_settings
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.code.pickled import Pickled
-from oldmaid_core.loading.code.source import Source
-from oldmaid_core.loading.registry import Registry, sources_of
+from oldmaid_core.loading.code.source import Pickled, Source, read_source
+from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import TABLE_KEYS
 from oldmaid_core.loading.variants.layers import from_tables
 from oldmaid_core.reading.yaml_writer import write_yaml
@@ -123,11 +123,15 @@ class VariantSpec:
             (cls(json.dumps(table.settings), table.pack.deck), tuple(sizes))
             for table, sizes in _tables(variant)
         )
-        return cls(settings, variant.pack.deck, sources_of(variant.plugins), tables)
+        plugins = tuple(
+            read_source(Path(each)) if isinstance(each, str) else Pickled.of(each)
+            for each in variant.plugins
+        )
+        return cls(settings, variant.pack.deck, plugins, tables)
 
     def build(self) -> Variant:
         """Make the variant. This runs its plugin files."""
-        registry = Registry(self.plugins)
+        registry = Registry().with_plugins(self.plugins)
         tables: dict[int, Variant] = {}
         for table, sizes in self.tables:
             tables |= dict.fromkeys(sizes, table._build(registry))

@@ -1,48 +1,36 @@
-"""Self-contained pages: a tournament's report, and a viewer for one match."""
+"""Self-contained pages: a tournament's report, and a viewer for one match.
+
+A page for one bot's author, or for everybody, is made from a result with everything taken out that
+its readers must not see, so no template can let anything slip.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.reading.yaml_writer import write_yaml
 from oldmaid_core.report import standings
 from oldmaid_core.report.html import layout, luck, maid_rates, viewer
-from oldmaid_core.report.html.privacy import for_author, for_everybody
+from oldmaid_core.report.html.layout import bots_by_variants
 from oldmaid_core.report.replay import places_line
-from oldmaid_core.report.story import ordinal
-from oldmaid_core.report.text import percent, plural, printable
+from oldmaid_core.report.text import ordinal, percent, plural, printable
+from oldmaid_core.running.faults import Fault
 from oldmaid_core.tournament.replay import Replay
-from oldmaid_core.tournament.results import TournamentResult
+from oldmaid_core.tournament.results import Details, Standing, TournamentResult, VariantResult
 
-_FOR_TEMPLATES = (
-    luck.habits,
-    layout.bots_by_variants,
-    layout.drawn_interval,
-    layout.half_of,
-    layout.rule_line,
-    layout.standings_axis,
-    layout.tiers,
-    maid_rates.learning,
-    maid_rates.meetings,
-    maid_rates.positions,
-    standings.figure_form,
-    standings.interval_text,
-    standings.maid_rate_text,
-    standings.matches_won_text,
-    standings.size_text,
-    standings.advice,
-    standings.headline,
-    standings.rank_text,
-    standings.unfinished_note,
-    standings.verdict,
-    viewer.fault_line,
-    viewer.replay_viewer,
-    viewer.sample_viewer,
-    ordinal,
-    percent,
-    places_line,
-    plural,
-    write_yaml,
-)
+T = TypeVar("T")
+
+_PROBLEMS = {
+    "error": "it raised an exception",
+    "illegal": "it gave an illegal answer",
+    "timeout": "it ran out of time",
+    "crash": "it crashed",
+}
 
 
 def tournament_page(result: TournamentResult, bot: str | None = None, public: bool = False) -> str:
@@ -65,6 +53,7 @@ def render(template: str, **values: object) -> str:
 
 
 def _environment() -> Environment:
+    modules = layout, luck, maid_rates, standings, viewer
     environment = Environment(
         loader=PackageLoader("oldmaid_core.report.html"),
         autoescape=True,
@@ -73,8 +62,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update({function.__name__: function for function in _FOR_TEMPLATES})
-    environment.globals.update(MEASURES=standings.MEASURES, SCORE_MEANING=standings.SCORE_MEANING)
+    for each in (*modules, ordinal, percent, places_line, plural, write_yaml):
+        environment.globals[each.__name__.rpartition(".")[2]] = each
     environment.filters.update(figure=standings.figure, skill=luck.skill)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
@@ -84,3 +73,89 @@ def _harmless(value: object) -> object:
     """Escaping deals with markup, but lets control characters and marks of direction through."""
     is_text = isinstance(value, str) and not isinstance(value, Markup)
     return printable(str(value)) if is_text else value
+
+
+def for_everybody(result: TournamentResult) -> TournamentResult:
+    """Every name, but no traceback, path or seed."""
+    skipped = tuple(
+        replace(each, source=each.hand_in, reason="it gave no bot")
+        for each in result.empty_hand_ins
+        if each.hand_in
+    )
+    return replace(_Redactor({}, None).result(result), skipped=skipped)
+
+
+def for_author(result: TournamentResult, bot: str) -> TournamentResult:
+    """That bot's faults and warnings in full, but no seed. The other entrants get numbers."""
+    entrants = list(bots_by_variants(result))
+    known = [*entrants, *(each.hand_in for each in result.empty_hand_ins if each.hand_in)]
+    if bot not in known:
+        raise ConfigError(f'--bot: no entrant is called "{bot}". {suggestion(bot, known)}')
+    taken = {*known, *(name for variant in result.variants for name in variant.against)}
+    # They are numbered from the best, since the order of entry would tell who is who.
+    labels = (label for number in count(1) if (label := f"entrant {number}") not in taken)
+    aliases = {name: next(labels) for name in entrants if name != bot}
+    skipped = tuple(each for each in result.skipped if each.hand_in == bot)
+    return replace(_Redactor(aliases, bot).result(result), skipped=skipped)
+
+
+class _Redactor:
+    """Renames bots, and keeps what a bot said or where it lives only for the reader's own."""
+
+    def __init__(self, aliases: Mapping[str, str], own: str | None) -> None:
+        self._aliases = aliases
+        self._own = own
+
+    def result(self, result: TournamentResult) -> TournamentResult:
+        """With 0 in place of the seed."""
+        return replace(
+            result,
+            seed=0,
+            command="",
+            empty_hand_ins=(),
+            settings={"variants": [{} for _ in result.variants]},
+            variants=tuple(map(self._variant, result.variants)),
+            overall=tuple(replace(row, name=self._name(row.name)) for row in result.overall),
+        )
+
+    def _variant(self, variant: VariantResult) -> VariantResult:
+        return replace(
+            variant,
+            standings=tuple(map(self._standing, variant.standings)),
+            faults=tuple(map(self._fault, variant.faults)),
+            head_to_head=self._by_pair(variant.head_to_head),
+            matches_played=self._by_bot(variant.matches_played),
+            details=variant.details and self._details(variant.details),
+        )
+
+    def _standing(self, row: Standing) -> Standing:
+        if row.name == self._own:
+            return row
+        return replace(row, name=self._name(row.name), source="", warnings=())
+
+    def _fault(self, fault: Fault) -> Fault:
+        fault = replace(fault, replay="", replay_options=())
+        if fault.bot == self._own:
+            return fault
+        return replace(
+            fault, bot=self._name(fault.bot), problem=_PROBLEMS[fault.kind], traceback=""
+        )
+
+    def _details(self, details: Details) -> Details:
+        return replace(
+            details,
+            tallies=self._by_bot(details.tallies),
+            meetings=self._by_pair(details.meetings),
+            repetition_maid_rates=self._by_bot(details.repetition_maid_rates),
+            sample_seats=(),
+            sample=(),  # a small seed could be found from one deal
+        )
+
+    def _by_pair(self, table: Mapping[str, Mapping[str, T]]) -> dict[str, dict[str, T]]:
+        return self._by_bot({name: self._by_bot(row) for name, row in table.items()})
+
+    def _by_bot(self, figures: Mapping[str, T]) -> dict[str, T]:
+        return {self._name(name): value for name, value in figures.items()}
+
+    def _name(self, name: str) -> str:
+        return self._aliases.get(name, name)

@@ -1,0 +1,170 @@
+"""The commands for house rules: `odds`, `play`, `show` and `list`."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+import click
+
+from oldmaid_core.cli import console
+from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
+from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.report.saving import check_page
+
+DEFAULT_BOTS = ("learner", "bluffer", "hider")
+
+
+@click.command("odds", short_help="Each position's chances and points under blind play.")
+@click.argument(
+    "variants",
+    nargs=-1,
+    required=True,
+    metavar="VARIANT...",
+    shell_complete=complete("variant"),
+)
+@click.option(
+    "--players",
+    metavar="N",
+    help="A number, or a range such as 2-6.  [default: the variant's range, up to 6]",
+)
+@setting_options("plugins", "settings", "seed")
+@click.option(
+    "--method",
+    type=click.Choice(("auto", "exact", "fast", "engine"), case_sensitive=False),
+    default="auto",
+    show_default=True,
+    help="Solve, sample quickly, or play real rounds. auto takes the first that applies.",
+)
+@click.option(
+    "--rounds",
+    metavar="N",
+    help="How many rounds to sample.  [default: 250,000 for fast, or 40,000]",
+)
+@click.option(
+    "--fairest",
+    is_flag=True,
+    help="Search for a small change that evens the odds, and print it as a variant file.",
+)
+@click.option(
+    "--keep",
+    metavar="KEY",
+    multiple=True,
+    help="A setting that --fairest may not change, such as pickup.opener or deck. Repeatable.",
+)
+@format_option()
+def odds(variants: tuple[str, ...], format_: str, **keywords: Any) -> None:
+    """Each position's chances of being left with the maid and of going out first, and its mean
+    points, when every choice is made at random.
+
+    Name several variants, or repeat a key of --set, to compare them.
+    """
+    from oldmaid_core.odds.api import seat_odds
+    from oldmaid_core.report.odds import format_odds
+
+    with console.progress_bar() as progress:
+        result = seat_odds(variants, progress=progress, **keywords)
+    console.emit(format_odds(result, format_), as_file=format_ != "table" or keywords["fairest"])
+
+
+@click.command("play")
+@click.argument("variant", default="classic", shell_complete=complete("variant"))
+@setting_options(
+    "plugins",
+    "settings",
+    bots=f"An opponent, by name or path. Repeatable.  [default: {', '.join(DEFAULT_BOTS)}]",
+    rounds="How many rounds to play.  [default: 5]",
+    seed="The seed of every random choice.",
+)
+def play(
+    variant: str,
+    bots: tuple[str, ...],
+    rounds: str | None,
+    seed: str | None,
+    plugins: tuple[str, ...],
+    settings: tuple[str, ...],
+) -> None:
+    """Play against bots at the terminal.
+
+    VARIANT is a name or a YAML file, and is classic if left out. At any prompt, Enter leaves the
+    choice to chance, ? shows the rules, and q leaves the table. Without --seed, every match is
+    different.
+    """
+    from oldmaid_core.loading.bots.strategies import load_bots
+    from oldmaid_core.loading.registry import Registry
+    from oldmaid_core.loading.variants.file import read_variant
+    from oldmaid_core.reading.values import read_options
+    from oldmaid_core.running.in_process import MatchOptions
+    from oldmaid_core.terminal.match import fitted, play_at_terminal
+
+    any_seed = secrets.randbelow(1_000_000)
+    options = read_options(MatchOptions, rounds=rounds, seed=any_seed if seed is None else seed)
+    registry = Registry().with_plugins(plugins)
+    rules = read_variant(variant, registry, settings)
+    opponents = load_bots(bots or fitted(DEFAULT_BOTS, rules), registry)
+    registry.warn_of_unused_files()
+    play_at_terminal(rules, opponents, options, console.output())
+
+
+@click.command("show")
+@click.argument("name", shell_complete=complete("variant", "strategy", "tournament"))
+@setting_options("plugins", "settings")
+@html_option
+@format_option("text", "yaml", "markdown")
+def show(
+    name: str, plugins: tuple[str, ...], settings: tuple[str, ...], html: Path | None, format_: str
+) -> None:
+    """Explain a variant, a rule, a bot or a tournament.
+
+    For a variant, given by name or by path, this prints its rules in plain words. --format yaml
+    prints all its settings. --format markdown and --html make a rule sheet to print, with each
+    seat's odds and any picture or word cards to cut out.
+
+    A rule or a bot is shown with its options. If several things are called NAME, all are shown.
+    To see only one, put its kind first, as in dealer.random or bot.random.
+    """
+    from oldmaid_core.loading.registry import Registry
+    from oldmaid_core.loading.variants.dump import dump_variant
+    from oldmaid_core.report.reference import a_noun, look_up, reference_page
+    from oldmaid_core.report.rule_sheet import rule_sheet
+    from oldmaid_core.report.text import listed
+
+    check_page(html)
+    registry = Registry().with_plugins(plugins)
+    variant, others = look_up(name, registry, settings)
+    given = {f"--format {format_}": format_ != "text", "--html": html, "--set": settings}
+    if not variant and (option := next(filter(given.get, given), None)):
+        what = listed(dict.fromkeys(a_noun(offer) for offer in others))
+        raise ConfigError(f'{option} is for a variant, and "{name}" is {what}. Leave it out.')
+    if variant and html:
+        from oldmaid_core.report.printed_sheet import html_sheet
+
+        with console.progress_bar() as progress:
+            page = html_sheet(variant, progress)
+        console.save(html, page)
+    if variant and format_ == "markdown":
+        from oldmaid_core.report.printed_sheet import markdown_sheet
+
+        with console.progress_bar() as progress:
+            page = markdown_sheet(variant, progress)
+        console.emit(page, as_file=True)
+    elif variant and format_ == "yaml":
+        console.emit(dump_variant(variant).removesuffix("\n"), as_file=True)
+    elif not html:
+        pages = [rule_sheet(variant, console.width())] if variant else []
+        pages += [reference_page(offer, registry, console.width()) for offer in others]
+        console.emit("\n\n\n".join(pages))
+
+
+@click.command("list")
+@setting_options("plugins")
+@format_option()
+def list_(plugins: tuple[str, ...], format_: str) -> None:
+    """List the variants, rules, bots and tournaments.
+
+    Each is listed with the package or file that it comes from. `oldmaid show NAME` says more.
+    """
+    from oldmaid_core.loading.registry import Registry
+    from oldmaid_core.report.reference import listing
+
+    registry = Registry().with_plugins(plugins)
+    console.emit(listing(registry, format_, console.width()), as_file=format_ != "table")
