@@ -21,7 +21,7 @@ _FULL = 999_000
 _LOAD = """
 import sys, time, warnings
 from oldmaid_core import ConfigError, load_variant
-from oldmaid_core.loading.references import Reference
+from oldmaid_core.loading.settings import Reference
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.tournament.arguments import file_kind, read_tournament
 

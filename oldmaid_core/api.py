@@ -6,9 +6,8 @@ from typing import Any
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.references import BotClass, Name, as_list
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import OPTIONS
+from oldmaid_core.loading.settings import OPTIONS, BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import Changes, Plugins
 from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_page, save_text

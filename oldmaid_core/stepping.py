@@ -10,7 +10,7 @@ from oldmaid_core.game.pack import Cards
 from oldmaid_core.game.round import Question
 from oldmaid_core.game.strategy import PublicRules, View
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.references import Name
+from oldmaid_core.loading.settings import Name
 from oldmaid_core.reading.values import read_options
 from oldmaid_core.running.in_process import MatchOptions, variant_named
 

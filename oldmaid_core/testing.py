@@ -20,8 +20,8 @@ from oldmaid_core.kit.rules import check_rule
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.loading.references import BotClass, Name, as_list
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import BASE
 from oldmaid_core.report.check import Check, exit_status, format_checks
 from oldmaid_core.running.in_process import bots_named, variant_named

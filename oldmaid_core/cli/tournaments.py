@@ -8,7 +8,7 @@ import click
 
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
-from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading.settings import OPTIONS
 from oldmaid_core.report.saving import check_page
 
@@ -107,7 +107,7 @@ def duel(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     """
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.reading.values import read_options
-    from oldmaid_core.report.duel import format_duel
+    from oldmaid_core.report.standings import format_duel
     from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.duel import StoppingRule, play_duel
 
@@ -146,7 +146,7 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
     Give it the run's results file, and any --variant; or else the arguments of the run, whose
     first variant it plays after the same trials.
     """
-    from oldmaid_core.report.replay import format_replay
+    from oldmaid_core.report.story import format_replay
 
     check_page(html)
     match, folder = _replay(typed)
@@ -156,9 +156,13 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
         console.save(html, replay_page(match))
     if not html or format_ == "json":
         console.emit(format_replay(match, format_))
-    if pdb:
+    if pdb and match.fault and match.fault.kind == "error":
+        from oldmaid_core.running.debugger import debug
+
         with chdir(folder):
-            match.debug()
+            debug(match.job)
+    elif pdb:
+        warn("--pdb: no bot raised an exception in this match, so there is nowhere to stop.")
     if match.fault:
         raise match.fault.as_error()
 

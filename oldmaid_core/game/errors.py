@@ -5,7 +5,8 @@ import re
 import reprlib
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
 
@@ -91,6 +92,15 @@ def own_traceback(error: BaseException) -> str:
 def raised(error: BaseException) -> str:
     """The end of a sentence about a plugin's code: what it raised, and where."""
     return f"raised {summarise(error)}\n{own_traceback(error)}"
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Whatever a plugin's code raises in the block becomes a PluginError that starts so."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"{what} {raised(error)}") from error
 
 
 def is_our_file(filename: str) -> bool:

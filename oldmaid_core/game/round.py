@@ -44,7 +44,6 @@ class Streams(NamedTuple):
 class RoundResult(NamedTuple):
     """The figures of one round. All but `outcome`, which is in positions, are in seats."""
 
-    dealer: int
     loser: int
     points: tuple[Points, ...]
     draws: int
@@ -315,7 +314,7 @@ class Round:
             by_seat[hand.seat] = scored[hand.position]
         points = tuple(by_seat)
         self.question = None
-        self.result = RoundResult(self.seats[0], loser, points, self._draws, outcome)
+        self.result = RoundResult(loser, points, self._draws, outcome)
         if self._events is not None:
             self._events.append(
                 RoundEnded(loser=loser, maid=outcome.maid, removed=self._removed, points=points)

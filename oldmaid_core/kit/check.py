@@ -1,33 +1,37 @@
-"""`oldmaid check`: which check each target gets, and the test code that importing a file runs."""
+"""`oldmaid check`: what each argument means, and which check it then gets."""
 
 import ast
 import os
 import re
+import sys
+import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from oldmaid_core.game.errors import OldMaidError
-from oldmaid_core.kit import worker
+from oldmaid_core.game.errors import ConfigError, OldMaidError
+from oldmaid_core.game.hookspecs import PROJECT
+from oldmaid_core.kit import rules
 from oldmaid_core.kit.bots import Fixture, check_play, tables_for
-from oldmaid_core.kit.targets import Target, find_targets
-from oldmaid_core.kit.worker import noted_warnings
+from oldmaid_core.kit.rules import noted_warnings
+from oldmaid_core.kit.starter import install_command
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.bots.finding import FileReport, no_strategy_in
+from oldmaid_core.loading.bots.finding import FileReport, empty_hand_ins, find_bots, no_strategy_in
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.code.source import syntax_tree
-from oldmaid_core.loading.lookup import stem_of
-from oldmaid_core.loading.plugins import TOURNAMENT, VARIANT, Offer
-from oldmaid_core.loading.references import Reference
-from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import Settings
+from oldmaid_core.loading.lookup import resolve, stem_of
+from oldmaid_core.loading.plugins import KINDS, STRATEGY, TOURNAMENT, VARIANT, Offer
+from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry
+from oldmaid_core.loading.settings import BotReference, Reference, Settings
+from oldmaid_core.reading.words import fold
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.reference import noun
 from oldmaid_core.report.text import plural
 from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import LookJob, Progress, no_progress
+from oldmaid_core.running.jobs import CallJob, LookJob, Progress, no_progress
 from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.arguments import file_kind, read_settings
 from oldmaid_core.tournament.plan import Plan, make_plan
@@ -45,6 +49,9 @@ _MAY_NOT_RUN = (
     *(ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda),
     *(ast.If, ast.IfExp, ast.Match, ast.ExceptHandler),
 )
+
+Target = Bot | Offer | Path | Skipped
+"""A bot or a Python file; any other installed thing; a YAML file; or a hand-in with no bot."""
 
 
 def check_all(
@@ -64,12 +71,12 @@ def check_all(
     settings = read_settings(registry, **options)
     importers = _importers(targets)
     checks = []
-    with Supervisor(settings.limits) as shared:
+    with closing(Supervisor(settings.limits)) as shared:
         for number, target in enumerate(targets):
             progress("checking", number, len(targets))
             if isinstance(target, Bot):
                 # A worker of its own, so that what one file does to its process fails no other.
-                with Supervisor(settings.limits) as own:
+                with closing(Supervisor(settings.limits)) as own:
                     found = _check_python(target, tables, settings, own)
                 checks += found or [_check_empty_file(target, importers)]
             elif isinstance(target, Skipped):
@@ -86,18 +93,18 @@ def _check_python(
     """A check for each bot and rule in a file, or for an installed bot or a program."""
     file = _file_check(bot)
     code = bot.source.code if bot.source else b""
-    if tests := unguarded_tests(code):
+    if tests := unguarded(code):
         return [file.with_problems(tests)]
     done = supervisor.do(LookJob(bot))
     if not isinstance(contents := done.answer, FileReport):
         return [file.with_problems([_import_problem(done.faults[0])])]
     checks = []
     if contents.is_plugin:
-        checks = worker.call(supervisor, file, partial(worker.check_plugin, bot))
+        checks = _in_worker(supervisor, file, partial(rules.check_plugin, bot))
     if checks and bot.class_name:
         return checks
     for each, found in _bots_in(bot, contents, supervisor):
-        check = replace(_file_check(each), kind="bot", warnings=tuple(unguarded_prints(code)))
+        check = replace(_file_check(each), kind="bot", warnings=tuple(unguarded(code, ["print"])))
         check = check.with_problems(found.warnings).with_problems(found.problems, "refused")
         if not found.problems:
             typed = each.installed or ":".join(filter(None, (each.origin, each.class_name)))
@@ -163,13 +170,23 @@ def _check_other(
     else:
         name, check = target.name, Check(source=target.origin, name=target.name, kind=noun(target))
         if target.kind not in (VARIANT, TOURNAMENT):
-            check_rule = partial(worker.check_installed_rule, target.kind, name)
-            return worker.call(supervisor, check, check_rule)
+            check_rule = partial(rules.check_installed_rule, target.kind, name)
+            return _in_worker(supervisor, check, check_rule)
     if check.kind == VARIANT:
-        return worker.call(supervisor, check, partial(worker.check_variant, check, name))
+        return _in_worker(supervisor, check, partial(rules.check_variant, check, name))
     read = partial(read_settings, targets=[name], **options)
-    (check,) = worker.call(supervisor, check, partial(worker.check_tournament_rules, check, read))
+    (check,) = _in_worker(supervisor, check, partial(rules.check_tournament_rules, check, read))
     return [check if check.problems else _check_entrants(check, read, registry)]
+
+
+def _in_worker(
+    supervisor: Supervisor, check: Check, function: Callable[[Registry], list[Check]]
+) -> list[Check]:
+    """What a function returns in the worker, or else `check` with the reason it failed."""
+    try:
+        return list(supervisor.do(CallJob(function)).answer)
+    except OldMaidError as error:
+        return [check.with_error(error)]
 
 
 def _check_entrants(
@@ -199,17 +216,8 @@ def _with_trials(check: Check, plan: Plan) -> Check:
     return replace(check.with_problems(first.values()), tried=tried)
 
 
-def unguarded_tests(code: bytes) -> list[str]:
-    """The first call that plays a game or waits for a person, if importing the file makes one."""
-    return _advice(code, _TEST_CALLS)
-
-
-def unguarded_prints(code: bytes) -> list[str]:
-    """The first `print` that importing the file runs. It does no harm, but nobody sees it."""
-    return _advice(code, ["print"])
-
-
-def _advice(code: bytes, names: Collection[str]) -> list[str]:
+def unguarded(code: bytes, names: Collection[str] = _TEST_CALLS) -> list[str]:
+    """Advice on the first call of one of these functions, if importing the file makes one."""
     tree = syntax_tree(code)
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     for line, name in _calls(tree.body):
@@ -241,3 +249,108 @@ def _reached(name: str, functions: dict[str, ast.FunctionDef]) -> set[str]:
             reached |= new
             unread += new
     return reached - functions.keys()
+
+
+def find_targets(texts: Iterable[str], registry: Registry) -> list[Target]:
+    """Each thing once, in order. Raises ConfigError for a text that means nothing."""
+    unique = list(dict.fromkeys(texts))
+    # `check *.py` reaches us as several files, which nobody has chosen one by one.
+    references = [BotReference(text, from_glob=len(unique) > 1) for text in unique]
+    targets = [target for reference in references for target in _targets(reference, registry)]
+    return list({_identity(target): target for target in targets}.values())
+
+
+def _identity(target: Target) -> object:
+    if isinstance(target, Bot):
+        return target.origin, target.name, target.class_name, target.suffix
+    return target
+
+
+def _targets(reference: BotReference, registry: Registry) -> Iterable[Target]:
+    if not reference.text:
+        raise ConfigError("an empty argument names nothing to check.")
+    if project := _read_project(reference.path / "pyproject.toml"):
+        return _in_project(reference.path, *project, registry)
+    if offers := _offers_from(reference.text, registry):
+        return _installed(offers, registry)
+    resolved = resolve(reference, registry, *KINDS)
+    if resolved.form in ("python", "program") or resolved.options:
+        return find_bots([reference], registry)
+    if resolved.form == "yaml":
+        return [resolved.path]
+    if resolved.form == "folder" and not resolved.files:
+        skipped: list[Skipped] = []
+        hand_ins = find_bots([reference], registry, skipped)
+        return [*hand_ins, *empty_hand_ins(skipped, hand_ins)]
+    return [*_installed(resolved.offers, registry), *_files(resolved.files, registry)]
+
+
+def _offers_from(package: str, registry: Registry) -> list[Offer]:
+    offers = (offer for kind in KINDS for offer in registry.offers(kind))
+    return [offer for offer in offers if fold(offer.origin) == fold(package)]
+
+
+def _installed(offers: Iterable[Offer], registry: Registry) -> Iterator[Target]:
+    for offer in offers:
+        is_bot = offer.kind == STRATEGY
+        yield from find_bots([BotReference(offer.name)], registry) if is_bot else [offer]
+
+
+def _files(files: Iterable[Path], registry: Registry) -> Iterator[Target]:
+    for file in files:
+        reference = BotReference(str(file), from_glob=True)
+        yield from find_bots([reference], registry) if file.suffix.lower() == ".py" else [file]
+
+
+def _read_project(pyproject: Path) -> tuple[str, list[str]] | None:
+    """The name of an installable plugin and the modules of its entry points, if this is one."""
+    if not os.path.isfile(pyproject):
+        return None
+    try:
+        settings = tomllib.loads(pyproject.read_text(encoding="utf-8"))
+    except ValueError as error:
+        raise ConfigError(f"{pyproject} cannot be read: {error}") from None
+    match settings:
+        case {"project": {"name": str(name), "entry-points": dict(groups)}}:
+            if isinstance(modules := groups.get(PROJECT), dict) and modules:
+                return name, [str(each).partition(":")[0] for each in modules.values()]
+    return None
+
+
+def _in_project(
+    folder: Path, name: str, modules: list[str], registry: Registry
+) -> Iterator[Target]:
+    files = {module: _module_files(module, folder) for module in modules}
+    # Once it is installed, its files would only clash with the names that it has there.
+    if not (offers := _offers_from(name, registry)):
+        return _files((file for each in files.values() for file in each), registry)
+    for module, sources in files.items():
+        if changed := _changed_since_install(module, sources):
+            raise ConfigError(
+                f"{changed} is not as it is in the installed {name}, which is what would be "
+                f"checked. Install it again: {install_command(str(folder.absolute()))}"
+            )
+    return _installed(offers, registry)
+
+
+def _module_files(module: str, folder: Path) -> list[Path]:
+    for root in (folder, folder / "src"):
+        place = root.joinpath(*module.split("."))
+        if files := sorted(place.glob("*.py")) or list(place.parent.glob(f"{place.name}.py")):
+            return files
+    raise ConfigError(
+        f'{folder / "pyproject.toml"}: the entry point names "{module}", which is not here.'
+    )
+
+
+def _changed_since_install(module: str, files: list[Path]) -> Path | None:
+    """The first file, variants included, whose installed copy differs or is missing."""
+    installed = getattr(sys.modules.get(module), "__file__", None)
+    is_package = files[0].with_name("__init__.py") in files
+    beside = sorted(files[0].parent.iterdir()) if is_package else []
+    variants = [file for file in beside if file.suffix in YAML_SUFFIXES]
+    for file in (*files, *variants) if installed else ():
+        copy = Path(str(installed)).with_name(file.name)
+        if not copy.is_file() or copy.read_bytes() != file.read_bytes():
+            return file
+    return None

@@ -13,8 +13,8 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.rule import MODIFIER
 from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX, split_command
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
-from oldmaid_core.loading.references import MAX_BOTS, BotReference, Reference
 from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry, nearby_file, suffixes_of
+from oldmaid_core.loading.settings import MAX_BOTS, BotReference, Reference
 from oldmaid_core.loading.zips import matching, on_disk, split_glob
 from oldmaid_core.reading.problems import Node, Problems
 from oldmaid_core.reading.words import Quoted, find_word, fold, shown, typed_path

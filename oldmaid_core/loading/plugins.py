@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pluggy
 
-from oldmaid_core.game.errors import PluginError, raised, suggestion, warn
+from oldmaid_core.game.errors import PluginError, blaming, raised, suggestion, warn
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
 from oldmaid_core.game.rule import MODIFIER, Rule, hook_options, stage_of
@@ -176,11 +176,9 @@ def _has_hook(class_: type) -> bool:
 
 def _answers(hook: pluggy.HookCaller) -> list[Any]:
     """What a plugin lists."""
-    try:
+    with blaming(hook.name):
         lists = [[each] if isinstance(each, str | Path | type) else each for each in hook()]
         return [item for each in reversed(lists) for item in each]
-    except (Exception, SystemExit) as error:
-        raise PluginError(f"{hook.name} {raised(error)}") from error
 
 
 class Listeners:

@@ -25,7 +25,7 @@ from oldmaid_core.game.variant import Listener
 from oldmaid_core.loading.code.source import (
     Pickled,
     Source,
-    import_source,
+    package_of,
     read_source,
     unfinished_classes,
 )
@@ -41,7 +41,7 @@ from oldmaid_core.loading.plugins import (
     key_of,
     read_plugin,
 )
-from oldmaid_core.loading.references import Name, Reference
+from oldmaid_core.loading.settings import Name, Reference
 from oldmaid_core.reading.problems import Problems
 from oldmaid_core.reading.words import find_word, fold
 
@@ -237,7 +237,7 @@ class Registry:
         origin = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
         with redirect_stdout(sys.stderr):
             try:
-                module = import_source(source)
+                module = package_of(source).import_main()
             except (Exception, SystemExit) as error:
                 raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
             for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):

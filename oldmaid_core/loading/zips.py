@@ -12,12 +12,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from subprocess import DEVNULL, PIPE, Popen
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from zipfile import ZipFile
 
 from oldmaid_core.game.errors import ConfigError, summarise
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
 
 MAX_MEGABYTES = 200
 MAX_FILES = 10_000
@@ -69,7 +67,17 @@ def is_folder(path: Path) -> bool:
 def size_of(path: Path) -> Size:
     """What a zip would unpack to. Raises ConfigError if it must not be unpacked."""
     with _reading(path), _open(_file_on_disk(path)) as archive:
-        return _checked_size(archive, path)
+        members = archive.infolist()
+    files = sum(not member.is_dir() for member in members)
+    size = Size(max(files, len(members) - files), sum(member.file_size for member in members))
+    size.check(path)
+    for member in members:
+        name = PureWindowsPath(member.filename)
+        if name.anchor or ".." in name.parts:
+            raise ConfigError(f'{path} holds "{member.filename}", a path that leaves its folder.')
+        if member.flag_bits & 1:
+            raise ConfigError(f"{path} needs a password. Unpack it yourself, and name the folder.")
+    return size
 
 
 def split_glob(pattern: Path) -> tuple[Path, tuple[str, ...]]:
@@ -91,8 +99,8 @@ def _file_on_disk(path: Path) -> Path:
 
 @cache
 def _unpacked(path: Path, file: str, *version: int) -> Path:
+    size_of(path)
     with _open(Path(file)) as archive:
-        _checked_size(archive, path)
         folder = Path(tempfile.mkdtemp(dir=_scratch_folder()))
         for member in archive.infolist():
             member.filename = member.filename.replace("\\", "/")  # as PowerShell writes them
@@ -112,27 +120,11 @@ def _scratch_folder() -> str:
     return folder
 
 
-def _open(file: Path) -> "ZipFile":
-    from zipfile import ZipFile
-
+def _open(file: Path) -> ZipFile:
     try:
         return ZipFile(file, metadata_encoding="utf-8")  # a Mac writes it, and does not say so
     except UnicodeDecodeError:
         return ZipFile(file)
-
-
-def _checked_size(archive: "ZipFile", path: Path) -> Size:
-    members = archive.infolist()
-    files = sum(not member.is_dir() for member in members)
-    size = Size(max(files, len(members) - files), sum(member.file_size for member in members))
-    size.check(path)
-    for member in members:
-        name = PureWindowsPath(member.filename)
-        if name.anchor or ".." in name.parts:
-            raise ConfigError(f'{path} holds "{member.filename}", a path that leaves its folder.')
-        if member.flag_bits & 1:
-            raise ConfigError(f"{path} needs a password. Unpack it yourself, and name the folder.")
-    return size
 
 
 @contextmanager

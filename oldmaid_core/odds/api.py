@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.game.settings import read_only
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.references import Name, as_list
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Name, as_list
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import Changes, read_variant, split_setting
 from oldmaid_core.odds.fairest import fairest_change

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import derive_seed
-from oldmaid_core.game.errors import OldMaidError, PluginError, quoted, raised, warn
+from oldmaid_core.game.errors import OldMaidError, blaming, quoted, warn
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.pack import Hand, Pack
 from oldmaid_core.game.rule import Rule, Tweak
@@ -105,13 +105,11 @@ def _tweaked(
 ) -> list[tuple[Rule, Tweak]]:
     """A stage's rule after each tweak that it offers, whose keys are dotted. The first is none."""
     rule, spare = variant.rules[stage], _spare_pairs(variant.pack)[:_MOST_PAIRS_LEFT_OUT]
-    try:
+    with blaming(f"{title(rule)}: fairest_tweaks"):
         offered = [
             Tweak(dict(tweak.options), index(tweak.size), tuple(tweak.keep))
             for tweak in rule.fairest_tweaks(players, spare)
         ]
-    except (Exception, SystemExit) as error:
-        raise PluginError(f"{title(rule)}: fairest_tweaks {raised(error)}") from error
     found = [(rule, Tweak({}, size=0))]
     for tweak in offered:
         dotted = {f"{stage}.{key}": value for key, value in tweak.options.items()}

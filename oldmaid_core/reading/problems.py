@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from oldmaid_core.game.errors import ConfigError
-from oldmaid_core.reading.mistakes import MOST_REPORTED, Steps, mistakes_of
-from oldmaid_core.reading.values import read_value
+from oldmaid_core.reading.values import MOST_REPORTED, Steps, mistakes_of, read_value
 from oldmaid_core.reading.words import Quoted, find_word, is_unquoted, items_of, shown
 
 _LONGEST = 2000

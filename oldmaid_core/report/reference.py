@@ -11,19 +11,16 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from pydantic.fields import FieldInfo
 
-from oldmaid_core.game.annotations import signature
 from oldmaid_core.game.cards import Card, Rank
 from oldmaid_core.game.errors import ConfigError, OldMaidError, warn
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
-from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.rule import MODIFIER, stages_of
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.bots.strategies import option_type
+from oldmaid_core.loading.bots.strategies import option_type, parameters_of
 from oldmaid_core.loading.lookup import resolve
 from oldmaid_core.loading.plugins import KINDS, STRATEGY, TOURNAMENT, VARIANT, Offer
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import TOURNAMENT_KEYS
+from oldmaid_core.loading.settings import TOURNAMENT_KEYS, Reference
 from oldmaid_core.loading.variants.file import read_variant
 from oldmaid_core.report.text import as_csv, as_json, as_table, filled, listed, plural
 from oldmaid_core.tournament.arguments import read_tournament
@@ -82,7 +79,7 @@ def reference_page(offer: Offer, registry: Registry, width: int | None = None) -
         return "\n\n".join(
             [title, _settings(offer.name, registry, width), f"  oldmaid run {offer.name}"]
         )
-    options = _strategy_options(offer.item) if offer.kind == STRATEGY else _rule_options(offer.item)
+    options = _options(offer)
     about = paragraphs_of(offer.item)
     if offer.kind == MODIFIER:
         about.append(f"It wraps {listed(stages_of(offer.item))}.")
@@ -126,19 +123,16 @@ def _settings(name: str, registry: Registry, width: int | None) -> str:
     return "\n".join(lines)
 
 
-def _rule_options(rule: type[Rule]) -> list[Option]:
-    return [_option(field.alias or name, field) for name, field in rule.model_fields.items()]
-
-
-def _strategy_options(strategy: type[Strategy]) -> list[Option]:
-    """The keyword arguments of a strategy's `__init__`."""
+def _options(offer: Offer) -> list[Option]:
+    """A rule's fields, or the keyword arguments of a strategy's `__init__`."""
+    if offer.kind != STRATEGY:
+        return [_option(each.alias or name, each) for name, each in offer.item.model_fields.items()]
     options = []
-    for each in list(signature(strategy.__init__).parameters.values())[1:]:
-        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+    for name, each in parameters_of(offer.item.__init__).items():
+        if each.kind is not each.VAR_KEYWORD:
             default = ... if each.default is each.empty else each.default
-            annotation: Any = option_type(strategy, each.name)
-            field = FieldInfo.from_annotated_attribute(annotation, default)
-            options.append(_option(each.name, field))
+            annotation: Any = option_type(offer.item, name)
+            options.append(_option(name, FieldInfo.from_annotated_attribute(annotation, default)))
     return options
 
 

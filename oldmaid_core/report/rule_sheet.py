@@ -6,7 +6,7 @@ from operator import itemgetter
 from random import Random
 
 from oldmaid_core.game.cards import RANK_NAMES
-from oldmaid_core.game.errors import PluginError, quoted, raised
+from oldmaid_core.game.errors import PluginError, blaming, quoted
 from oldmaid_core.game.events import (
     Dealt,
     Discarded,
@@ -155,10 +155,8 @@ def _words_by_stage(variant: Variant) -> dict[str, str]:
 
 def described(rule: Rule) -> str:
     """The sentences that a rule gives for itself. Raises PluginError if it cannot give any."""
-    try:
+    with blaming(f"{title(rule)}: describe"):
         words: object = rule.describe()
-    except (Exception, SystemExit) as error:
-        raise PluginError(f"{title(rule)}: describe {raised(error)}") from error
     if not isinstance(words, str):
         raise PluginError(f"{title(rule)}: describe gave {quoted(words)}, where text is needed.")
     words = words.strip()

@@ -8,7 +8,7 @@ import ssl
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
@@ -18,7 +18,7 @@ from oldmaid_core.game.errors import ConfigError, OldMaidError, summarise
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running.jobs import BEHAVIOUR, Job
-from oldmaid_core.running.supervisor import Batch, Pool, Supervisor, timed_run
+from oldmaid_core.running.supervisor import Batch, Pool, Supervisor
 
 _PATIENCE = 5
 """Seconds for the scheduler to answer, and again for a first worker to appear."""
@@ -101,7 +101,7 @@ class ClusterPool(Pool):
                 "Install the same version on every machine."
             ) from None
         for theirs in releases.values():
-            _check_release(theirs, release())
+            _check_same("a worker", theirs, release())
 
 
 def release() -> str:
@@ -112,12 +112,12 @@ def release() -> str:
 
 def run_parcel(parcel: bytes, clients_release: str) -> Batch:
     """The task that runs on the cluster. It leaves no process behind."""
-    _check_release(release(), clients_release)  # this worker may have joined in mid-run
+    _check_same("a worker", release(), clients_release)  # this worker may have joined in mid-run
     jobs, limits = pickle.loads(parcel)
     worker = import_module("distributed").get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    with Supervisor(limits) as supervisor, ThreadPoolExecutor(1) as thread:
-        batch = thread.submit(timed_run, supervisor, jobs)
+    with closing(Supervisor(limits)) as supervisor, ThreadPoolExecutor(1) as thread:
+        batch = thread.submit(supervisor.run, jobs)
         # Dask cannot stop a task that has begun. It only marks it, when its client has gone.
         while not wait([batch], timeout=0.2).done:
             if task.state == "cancelled" or worker.status.name in ("closing", "closed"):
@@ -125,21 +125,17 @@ def run_parcel(parcel: bytes, clients_release: str) -> Batch:
         return batch.result()
 
 
-def _check_release(workers: str, clients: str) -> None:
-    if workers != clients:
+def _check_same(where: str, theirs: str, ours: str) -> None:
+    if theirs != ours:
         raise ConfigError(
-            f"--cluster: a worker has {workers}, and this machine has {clients}. "
+            f"--cluster: {where} has {theirs}, and this machine has {ours}. "
             "Install the same version on every machine."
         )
 
 
 def _check_dask(address: str, versions: Any) -> None:
     theirs, ours = versions["packages"]["distributed"], version("distributed")
-    if theirs != ours:
-        raise ConfigError(
-            f"--cluster: {address} has Dask {theirs}, and this machine has Dask {ours}. "
-            "Install the same version on every machine."
-        )
+    _check_same(address, f"Dask {theirs}", f"Dask {ours}")
 
 
 def _scheduler_versions(distributed: Any, address: str) -> Any:

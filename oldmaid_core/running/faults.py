@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from oldmaid_core.game.errors import IllegalAnswer, PluginError, own_traceback, summarise
+from oldmaid_core.loading.settings import A_CLASS
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.running.watch import Call
 
@@ -61,11 +62,12 @@ class Fault:
 
     def replay_command(self, arguments: Sequence[str]) -> str:
         """The command that shows it, given the arguments that ask for its variant."""
-        return shell_command(["oldmaid", "replay", *arguments, *self.replay_options])
+        return command_line("replay", [*arguments, *self.replay_options])
 
     def as_error(self, arguments: Sequence[str] | None = None) -> PluginError:
         """For a command that stops at a fault. Given its arguments, this says how to replay it."""
-        replay = "" if arguments is None else f"To see it: {self.replay_command(arguments)}"
+        command = "" if arguments is None else self.replay_command(arguments)
+        replay = command and f"To see it: {command}"
         return PluginError("\n".join(filter(None, (self.headline, self.traceback, replay))))
 
     def to_dict(self) -> dict[str, Any]:
@@ -87,3 +89,8 @@ class FaultError(PluginError):
         fault = self.fault
         when = f" in round {fault.round}" if fault.round else ""
         return f'bot "{fault.bot}"{when}: {fault.problem}\n{fault.traceback}'.rstrip()
+
+
+def command_line(command: str, arguments: Sequence[str]) -> str:
+    """A command to paste into a shell. It is empty if no command can name what was played."""
+    return "" if A_CLASS in arguments else shell_command(["oldmaid", command, *arguments])

@@ -5,9 +5,9 @@ import pickle
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -18,8 +18,8 @@ from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import load_bots
-from oldmaid_core.loading.references import BotClass, Name
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import BotClass, Name
 from oldmaid_core.loading.variants.file import load_variant, read_variant
 from oldmaid_core.notebook import html_table
 from oldmaid_core.reading.values import Count, read_options
@@ -116,7 +116,7 @@ def play_match(
 def variant_named(variant: Name | Variant) -> Variant:
     """A variant, which is loaded again only if one of its files has changed."""
     if isinstance(variant, str | os.PathLike):
-        variant = _cached(_load_variant, (os.getcwd(), *sys.path), os.fspath(variant)).get()
+        variant = _cached(_load_variant, os.fspath(variant))
     return load_variant(variant)
 
 
@@ -125,38 +125,26 @@ def bots_named(bots: Iterable[AnyBot], variant: Variant) -> list[Bot]:
     found: list[Bot] = []
     for bot in bots:
         if isinstance(bot, str | os.PathLike):
-            loaded = _cached(_load_bots, (os.getcwd(), *sys.path), os.fspath(bot), variant.plugins)
-            found += loaded.get()
+            found += _cached(_load_bots, os.fspath(bot), variant.plugins)
         else:
             found.append(Bot.of(bot))
     return found
 
 
-class _Cached(Generic[T]):
-    """A loaded variant or list of bots, which is loaded again only if one of its files has changed.
-
-    Loading takes many times as long as a round, and people call `play_match` in loops.
-    """
-
-    def __init__(self, load: Callable[[Registry], tuple[T, Iterable[Path]]]) -> None:
-        self._load = load
-        self._files: dict[Path, object] | None = None
-
-    def get(self) -> T:
-        if self._files is None or any(_read(at) != was for at, was in self._files.items()):
-            self._files = None
-            registry = Registry()
-            self._value, paths = self._load(registry)
-            self._files = {path: _read(path) for path in (*paths, *registry.paths_found)}
-        return self._value
+def _cached(load: Callable[..., tuple[T, Iterable[Path]]], *typed: Hashable) -> T:
+    """Loading takes many times as long as a round, and people call `play_match` in loops."""
+    loads = _loads(load, typed, os.getcwd(), *sys.path)  # all that decides what a name means
+    if not loads or any(_read(path) != was for path, was in loads[0][1].items()):
+        registry = Registry()
+        value, paths = load(*typed, registry)
+        loads[:] = [(value, {path: _read(path) for path in (*paths, *registry.paths_found)})]
+    return cast("T", loads[0][0])
 
 
 @lru_cache(maxsize=256)
-def _cached(
-    load: Callable[..., tuple[T, Iterable[Path]]], place: Hashable, *typed: Hashable
-) -> _Cached[T]:
-    """`place` is what else decides the meaning of a name: the current folder and `sys.path`."""
-    return _Cached(partial(load, *typed))
+def _loads(*key: Hashable) -> list[tuple[object, dict[Path, object]]]:
+    """Room for the latest value that was loaded for a key, with the contents of its files."""
+    return []
 
 
 def _load_variant(text: str, registry: Registry) -> tuple[Variant, list[Path]]:

@@ -14,6 +14,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from oldmaid_core.game.answers import read_call, whole_number
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.errors import IllegalAnswer, quoted
 from oldmaid_core.game.events import Event, RoundStarted
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
@@ -21,7 +24,6 @@ from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
 from oldmaid_core.loading.registry import workers_registry
-from oldmaid_core.running import protocol
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.loop import observes
 from oldmaid_core.running.seat import Seat, dismiss
@@ -81,12 +83,13 @@ class _Host:
                 self._leave()
                 return bool(self._state and self._state.has_changed())
             case "look":
-                return self._look(details)
+                self._watch[CALL] = STAMPS["loading"][0]
+                return asdict(look_into(details))
             case _:
                 view = tuple.__new__(View, details)
                 self._watch[ROUND], self._watch[CALL] = view.round, STAMPS[task][self._seat]
                 answer = getattr(self._strategies[self._seat], task)(view)
-                answer = protocol.write_answer(task, answer)
+                answer = write_answer(task, answer)
         if self._workers and self._workers != (now := self._chance.save()):
             self._workers = now
             self._stdio.send(to_json({"generators": pickle.dumps(now).hex()}) + b"\n")
@@ -97,10 +100,6 @@ class _Host:
         fault = vars(Fault.of(error, "", call, self._watch[ROUND]))
         what = {key: fault[key] for key in ("kind", "round", "problem", "traceback")}
         return {"fault": what, "is_memory": isinstance(error, MemoryError)}
-
-    def _look(self, bot: Bot) -> dict[str, Any]:
-        self._watch[CALL] = STAMPS["loading"][0]
-        return asdict(look_into(bot))
 
     def _start(self, bot: Bot, seat: Seat, keeps_prints: bool) -> bool:
         """Returns whether the bot needs events."""
@@ -132,3 +131,16 @@ class _Host:
     def _on_print(self, text: str, call: Call | None) -> None:
         if call:
             self._stdio.send(to_json({"printed": text, "method": call.method}) + b"\n")
+
+
+def write_answer(method: str, answer: Any) -> object:
+    """What a Python bot answered, as JSON from which the proxy gives the same decision."""
+    if method == "arrange":
+        if hasattr(answer, "__iter__"):
+            return [repr(each) if type(each) is Card else {"repr": quoted(each)} for each in answer]
+    elif method == "call_swap":
+        with suppress(IllegalAnswer):
+            return read_call(answer)
+    elif (number := whole_number(answer)) is not None and abs(number) < 2**63:
+        return number
+    return None if answer is None else {"repr": quoted(answer)}

@@ -1,26 +1,39 @@
-"""Bots that play apart: each has a process of its own, and a proxy in its seat."""
+"""Bots that play apart: each has a process of its own, and a proxy in its seat.
 
+A program gets lines of JSON, which docs/running.md describes. A Python bot gets the same facts
+as pickles, which take a fraction of the time. Both answer in lines of JSON.
+"""
+
+import json
 import pickle
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
-from typing import IO, Any, get_args
+from typing import Any, get_args
 
 from pydantic_core import from_json
 
+from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import IllegalAnswer, quoted
-from oldmaid_core.game.events import Event
+from oldmaid_core.game.events import Event, event_to_dict
 from oldmaid_core.game.round import Question
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import FileReport
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
 from oldmaid_core.loading.settings import Limits
-from oldmaid_core.running import protocol
 from oldmaid_core.running.faults import STANDARD_ERROR, Fault, FaultError
-from oldmaid_core.running.process import Command, ProcessDied, WatchedProcess, our_command, tail
+from oldmaid_core.running.process import (
+    LONGEST_LINE,
+    Command,
+    ProcessDied,
+    WatchedProcess,
+    our_command,
+    read_line,
+    tail,
+)
 from oldmaid_core.running.seat import Seat
 from oldmaid_core.running.watch import APART, CALL, ROUND, STAMPS, Call, Watch
 
@@ -31,8 +44,6 @@ _USUAL_TABLE = 4
 _Key = tuple[Hashable, int | None]
 
 OnPrint = Callable[[str, Call], None]
-
-LONGEST_LINE = 1_000_000
 
 
 class BotProcesses:
@@ -183,7 +194,7 @@ class ProgramProxy(Proxy):
     def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
         super().start(seat, chance)
         # It goes with the first question, so that a program that never reads is being timed.
-        self._unsent = protocol.start_line(seat, self.bot.options)
+        self._unsent = _start_line(seat, self.bot.options)
         self._printed = ""
 
     def observe(self, event: Event) -> None:
@@ -202,10 +213,11 @@ class ProgramProxy(Proxy):
     def _decide(self, method: str, view: View) -> Any:
         watch = self._process.watch
         watch[ROUND], watch[CALL] = view.round, STAMPS[method][self.seat]
-        message, self._unsent = self._unsent + protocol.ask_line(method, view, self._events), b""
+        ask = {"ask": method, "view": view._asdict(), "events": [*map(event_to_dict, self._events)]}
+        message, self._unsent = self._unsent + _line(ask), b""
         self._events.clear()
         try:
-            text = self._process.exchange(message, _read_line)
+            text = self._process.exchange(message, read_line)
         except ProcessDied as death:
             raise self._failed(death, method) from death
         if self._on_print and (printed := self._process.take_errors()):
@@ -220,7 +232,7 @@ class ProgramProxy(Proxy):
             raise IllegalAnswer(f"wrote {shown}, which is not JSON") from None
         if answer == "default":
             return getattr(Strategy, method)(self, view)
-        return protocol.read_answer(answer, self._deck)
+        return read_answer(answer, self._deck)
 
 
 class PythonProxy(Proxy):
@@ -257,7 +269,7 @@ class PythonProxy(Proxy):
         self._request("observe", "observe", None)
 
     def _decide(self, method: str, view: View) -> Any:
-        return protocol.read_answer(self._request(method, method, tuple(view)), self._deck)
+        return read_answer(self._request(method, method, tuple(view)), self._deck)
 
     def _begin(self, task: str, details: object) -> Any:
         """Start a new series of pickles, in which later ones can refer to the first one's cards."""
@@ -278,14 +290,14 @@ class PythonProxy(Proxy):
         self._unsent.seek(0)
         self._unsent.truncate()
         try:
-            answer = from_json(self._process.exchange(message, _read_line))
+            answer = from_json(self._process.exchange(message, read_line))
             while type(answer) is dict and ("printed" in answer or "generators" in answer):
                 if self._on_print and "printed" in answer:
                     self._on_print(answer["printed"], Call(self.seat, answer["method"]))
                 elif self._chance:
                     self._theirs = state = pickle.loads(bytes.fromhex(answer["generators"]))
                     self._chance.restore(state)
-                answer = from_json(self._process.exchange(b"", _read_line))
+                answer = from_json(self._process.exchange(b"", read_line))
         except ProcessDied as death:
             raise self._failed(death, method) from death
         if type(answer) is dict and "fault" in answer:
@@ -294,7 +306,46 @@ class PythonProxy(Proxy):
         return answer
 
 
-def _read_line(output: IO[bytes]) -> bytes:
-    if text := output.readline(LONGEST_LINE + 1):
-        return text
-    raise EOFError
+def _start_line(seat: Seat, options: Mapping[str, object]) -> bytes:
+    """What begins a match for a program."""
+    rules = seat.rules
+    public = {
+        "players": rules.players,
+        "deck": rules.deck,
+        "maids": list(dict.fromkeys(filter(rules.could_be_maid, rules.deck))),
+        "fan": rules.fan,
+        "maid_is_wanted": rules.maid_is_wanted,
+        "rounds": rules.rounds,
+        "settings": rules.settings,
+    }
+    seed = seat.play_seed % 2**31
+    start = {"seat": seat.number, "seed": seed, "options": dict(options), "rules": public}
+    return _line({"start": start})
+
+
+def _line(message: object) -> bytes:
+    return json.dumps(message, default=str).encode() + b"\n"
+
+
+def read_answer(answer: Any, deck: Mapping[str, Card]) -> Any:
+    """An answer as the engine takes it. The engine judges whether it is legal."""
+    if type(answer) is list:
+        return [
+            (deck.get(each) or Card(each)) if type(each) is str else _read_other(each)
+            for each in answer
+        ]
+    return _read_other(answer)
+
+
+def _read_other(value: Any) -> Any:
+    return _Illegal(value["repr"]) if type(value) is dict and "repr" in value else value
+
+
+class _Illegal:
+    """Stands for an answer that JSON cannot hold, so that the engine's message can quote it."""
+
+    def __init__(self, text: object) -> None:
+        self._text = str(text)
+
+    def __repr__(self) -> str:
+        return self._text

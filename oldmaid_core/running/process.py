@@ -36,7 +36,10 @@ T = TypeVar("T")
 STARTING_SECONDS = 10
 """For a program to start and give its first answer."""
 
-_INSIDE = "OLDMAID_WORKER"
+LONGEST_LINE = 1_000_000
+
+INSIDE_OURS = "OLDMAID_WORKER"
+"""In the environment of each process that `our_command` starts."""
 _START = (
     "import json, sys; "
     "sys.path += [folder for folder in json.loads(sys.argv[1]) if folder not in sys.path]; "
@@ -66,13 +69,8 @@ def our_command(module: str) -> Command:
     start = _START.format(module=module)
     words = [python, "-P", "-c", start, json.dumps([*map(str, sys.path)])]
     one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    environment = {**one_thread, **os.environ, **needs, "PYTHONHASHSEED": "0", _INSIDE: "1"}
+    environment = {**one_thread, **os.environ, **needs, "PYTHONHASHSEED": "0", INSIDE_OURS: "1"}
     return Command(words, environment, is_ours=True)
-
-
-def is_inside_ours() -> bool:
-    """Whether `our_command` started this process."""
-    return _INSIDE in os.environ
 
 
 @dataclass
@@ -145,10 +143,12 @@ class WatchedProcess:
         self._is_waited_for = True
         if not self._in_use.is_set():
             self._in_use.set()
+        with suppress(OSError):  # it is dead, as reading will show
+            self._input.write(message)
+            self._input.flush()
         try:
-            self._send(message)
             while self._is_starting and self._is_ours:
-                self._is_starting = _line(self._output) != READY
+                self._is_starting = read_line(self._output) != READY
             answer = read(self._output)
         except EOFError:
             raise self._death() from None
@@ -193,13 +193,6 @@ class WatchedProcess:
             self._group.close()
             self._output.close()
             self._errors.close()
-
-    def _send(self, message: bytes) -> None:
-        try:
-            self._input.write(message)
-            self._input.flush()
-        except OSError:
-            pass  # it is dead, as reading will show
 
     def _patrol(self) -> None:
         while not self._closed.wait(self._interval):
@@ -287,8 +280,9 @@ def _stack_in(errors: str) -> str:
     return "\n".join(["Traceback (most recent call last):", *frames[19::-1]]) if frames else ""
 
 
-def _line(output: IO[bytes]) -> bytes:
-    if line := output.readline():
+def read_line(output: IO[bytes]) -> bytes:
+    """The next line, cut off just past `LONGEST_LINE`. Raises EOFError if there is none."""
+    if line := output.readline(LONGEST_LINE + 1):
         return line
     raise EOFError
 

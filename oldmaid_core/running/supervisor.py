@@ -4,6 +4,7 @@ No bot is blamed for what the machine, an earlier match or another bot did. So a
 job is done once more, with each bot in a fresh process of its own, and that result counts.
 """
 
+import os
 import pickle
 import sys
 import threading
@@ -18,17 +19,14 @@ from functools import partial
 from io import StringIO
 from itertools import islice
 from queue import LifoQueue
-from typing import IO, Any, Self, TypeVar, cast
+from typing import IO, Any
 
 from oldmaid_core.game.errors import ConfigError, PluginError
 from oldmaid_core.loading.bots.bot import FILLER
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running.faults import Fault
-from oldmaid_core.running.jobs import CallJob, Job, JobResult, MatchJob, Reply, Request
-from oldmaid_core.running.process import ProcessDied, WatchedProcess, is_inside_ours, our_command
-
-T = TypeVar("T")
+from oldmaid_core.running.jobs import Job, JobResult, MatchJob, Reply, Request
+from oldmaid_core.running.process import INSIDE_OURS, ProcessDied, WatchedProcess, our_command
 
 Batch = tuple[list[JobResult], float]
 """What came of some jobs, and the seconds that they took."""
@@ -37,7 +35,7 @@ _MOST_JOBS = 200
 
 
 class Supervisor:
-    """Keeps one worker going, and starts another whenever it is lost. Use it in a `with` block."""
+    """Keeps one worker going, and starts another whenever it is lost."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -47,43 +45,37 @@ class Supervisor:
         self._apart: frozenset[tuple[str, str]] = frozenset()
         self._confirmed: set[object] = set()
 
-    def run(self, jobs: Sequence[Job]) -> list[JobResult]:
+    def run(self, jobs: Sequence[Job]) -> Batch:
         """What came of each job. Raises PluginError if something other than a bot fails."""
-        self._is_busy = True
+        self._is_busy, began = True, time.monotonic()
         try:
-            return self._run(jobs)
+            return self._run(jobs), time.monotonic() - began
         except BaseException:
-            self._abandon()  # it may still owe answers
+            self.close(kill=True)  # it may still owe answers
             raise
         finally:
             self._is_busy = False
 
     def do(self, job: Job) -> JobResult:
         """What came of one job."""
-        return self.run([job])[0]
-
-    def call(self, function: Callable[[Registry], T]) -> T:
-        """What a function returns when the worker calls it with its registry."""
-        return cast("T", self.do(CallJob(function)).answer)
+        (result,), _ = self.run([job])
+        return result
 
     def cancel(self) -> None:
         """Make `run` give up at once. Any thread may call this."""
-        self._cancelled = True
-        if self._is_busy:
-            self._kill()
+        with self._lock:
+            self._cancelled = True
+            if self._is_busy and self._worker:
+                self._worker.kill()
 
-    def stop(self) -> None:
-        """End the worker, if there is one."""
+    def close(self, *, kill: bool = False) -> None:
+        """End the worker, if there is one. Unless it is killed, it has a moment to exit."""
         with self._lock:
             worker, self._worker = self._worker, None
+        if worker and kill:
+            worker.kill()
         if worker:
             worker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stop()
 
     def _run(self, jobs: Sequence[Job]) -> list[JobResult]:
         results: list[JobResult] = []
@@ -105,7 +97,7 @@ class Supervisor:
 
     def _retry(self, job: Job, first: Reply) -> tuple[Reply, str]:
         if not self._limits.isolate:  # or no bot has been in the worker
-            self.stop()
+            self.close()
         ((_, reply, printed),) = self._attempt(Request([job], self._limits, self._apart, True))
         for fault in reply.result.faults:
             if fault.kind in ("error", "illegal") and not job.bots[fault.seat].program:
@@ -134,7 +126,7 @@ class Supervisor:
             if self._cancelled:
                 raise CancelledError
             if reply.error:
-                self._abandon()
+                self.close(kill=True)
             yield job, reply, printed
             if reply.is_trouble:
                 return
@@ -150,7 +142,7 @@ class Supervisor:
                 else:
                     story.append(reply)
         except ProcessDied as death:
-            self._abandon()
+            self.close(kill=True)
             if death.call and job.bots:
                 fault = death.fault(job.bots[death.call.seat].name, death.call)
                 reply = Reply(JobResult(faults=(fault,)))
@@ -160,7 +152,7 @@ class Supervisor:
         return reply._replace(result=replace(reply.result, story=tuple(story))), printed.getvalue()
 
     def _started(self) -> WatchedProcess:
-        if is_inside_ours():
+        if INSIDE_OURS in os.environ:
             raise ConfigError(
                 "a bot's file starts a tournament when it is imported. "
                 'Put that code under `if __name__ == "__main__":`.'
@@ -170,15 +162,6 @@ class Supervisor:
                 raise CancelledError
             self._worker = self._worker or WatchedProcess(our_command("worker"), self._limits)
             return self._worker
-
-    def _abandon(self) -> None:
-        self._kill()
-        self.stop()
-
-    def _kill(self) -> None:
-        with self._lock:
-            if self._worker:
-                self._worker.kill()
 
 
 def _fault_key(job: Job, fault: Fault) -> object:
@@ -195,7 +178,7 @@ def _unpickle(pipe: IO[bytes]) -> Any:
 
 
 class Pool(ABC):
-    """Somewhere to send jobs. Use it in a `with` block."""
+    """Somewhere to send jobs."""
 
     batch_seconds: float
     """How long a batch should take, to be worth sending."""
@@ -225,12 +208,6 @@ class Pool(ABC):
             size = max(1, min(fitting, 4 * size, _MOST_JOBS))
             yield from answers
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
 
 class LocalPool(Pool):
     """Workers on this machine. Each starts when it is first needed."""
@@ -253,12 +230,12 @@ class LocalPool(Pool):
             supervisor.cancel()
         self._threads.shutdown(cancel_futures=True)
         for supervisor in self._supervisors:
-            supervisor.stop()
+            supervisor.close()
 
     def _run_batch(self, jobs: Sequence[Job]) -> Batch:
         supervisor = self._idle.get()
         try:
-            return timed_run(supervisor, jobs)
+            return supervisor.run(jobs)
         finally:
             self._idle.put(supervisor)
 
@@ -267,9 +244,3 @@ def _result(future: Future[Batch]) -> Batch:
     while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot end a wait
         pass
     return future.result()
-
-
-def timed_run(supervisor: Supervisor, jobs: Sequence[Job]) -> Batch:
-    """Have a supervisor do a batch."""
-    began = time.monotonic()
-    return supervisor.run(jobs), time.monotonic() - began

@@ -121,9 +121,10 @@ class Screen:
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         # In the C locale Python writes UTF-8, though the terminal may not read it.
         is_c_locale = codecs.lookup(locale.getencoding()).name == "ascii"
+        shown = SYMBOLS.encode(display.encoding, errors="replace").decode(display.encoding)
         look = Look(
             colour=display.isatty() and not plain,
-            symbols=_has_symbols(display.encoding) and not is_c_locale,
+            symbols=shown == SYMBOLS and not is_c_locale,
             width=shutil.get_terminal_size().columns,
         )
         return cls(sys.stdin, display, look, rules)
@@ -171,7 +172,3 @@ class Screen:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             raise OldMaidError(f"The game could not be shown: {error.strerror}.") from None
-
-
-def _has_symbols(encoding: str) -> bool:
-    return SYMBOLS.encode(encoding, errors="replace").decode(encoding) == SYMBOLS

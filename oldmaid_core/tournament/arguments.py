@@ -24,24 +24,26 @@ from oldmaid_core.loading.lookup import (
     text_of,
 )
 from oldmaid_core.loading.plugins import STRATEGY, TOURNAMENT, VARIANT
-from oldmaid_core.loading.references import MAX_BOTS, BotClass, BotReference, Reference, as_list
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import (
-    A_CLASS,
     LISTS,
+    MAX_BOTS,
     STORED,
     TOURNAMENT_KEYS,
     TYPES,
     Bare,
+    BotClass,
+    BotReference,
     Kind,
+    Reference,
     Settings,
+    as_list,
     kind_of,
 )
 from oldmaid_core.reading.problems import Node, Problems, missing_space, read_name
 from oldmaid_core.reading.values import read_options
 from oldmaid_core.reading.words import find_word, is_nothing, shown
 from oldmaid_core.reading.yaml_file import read_file
-from oldmaid_core.running.system import shell_command
 
 DEFAULT_TOURNAMENT = "showcase"
 
@@ -91,11 +93,6 @@ def _items(key: str, given: object) -> Any:
         if not (isinstance(item, str) or (key == "variants" and isinstance(item, Variant))):
             raise ConfigError(f"{key}: {quoted(item)} is not a name or a path.")
     return items
-
-
-def command_line(command: str, arguments: Sequence[str]) -> str:
-    """A command to paste into a shell. It is empty if no command can name what was played."""
-    return "" if A_CLASS in arguments else shell_command(["oldmaid", command, *arguments])
 
 
 def _sort_targets(

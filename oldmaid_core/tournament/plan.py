@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import tee
 from typing import Any, NamedTuple
@@ -20,9 +21,8 @@ from oldmaid_core.loading.bots.finding import (
     with_unique_names,
 )
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import Settings
+from oldmaid_core.loading.settings import Reference, Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
 from oldmaid_core.loading.variants.file import read_variant
 from oldmaid_core.running.faults import Fault
@@ -69,23 +69,24 @@ class Plan:
 
     def with_options(self, **options: Any) -> "Plan":
         """This plan as if those options had been given."""
-        settings = self.settings.with_options(**options)
+        typed = {**self.settings.typed, **{key: [value] for key, value in options.items()}}
+        settings = replace(self.settings, typed=typed, **options)
         variants = tuple(
             planned._replace(arguments=_arguments_for(reference, settings))
             for planned, reference in zip(self.variants, settings.variants, strict=True)
         )
         return replace(self, settings=settings, variants=variants)
 
-    def open_pool(self) -> Pool:
+    def open_pool(self) -> closing[Pool]:
         """Where to play. By default that is on all cores, or fewer for a very short run."""
         settings = self.settings
         rounds = len(self.variants) * len(self.entrants) * settings.repetitions * settings.rounds
         workers = settings.workers or min(all_cores(), 1 + rounds // _ROUNDS_FOR_A_WORKER)
         if settings.cluster is None:
-            return LocalPool(workers, settings.limits)
+            return closing(LocalPool(workers, settings.limits))
         from oldmaid_core.running.cluster import ClusterPool
 
-        return ClusterPool(settings.cluster, workers, settings.limits)
+        return closing(ClusterPool(settings.cluster, workers, settings.limits))
 
     def admit(self, pool: Pool) -> "Plan":
         """Run each file in a worker, and return the plan with a named bot for each strategy."""

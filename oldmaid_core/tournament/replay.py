@@ -19,16 +19,15 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED, Settings, lists_in
 from oldmaid_core.reading.values import Count
 from oldmaid_core.reading.words import find_word
-from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.faults import Fault, command_line
 from oldmaid_core.running.jobs import BEHAVIOUR, MatchJob, Printed, Score
 from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.running.system import shell_command
-from oldmaid_core.tournament import schema
-from oldmaid_core.tournament.arguments import command_line, read_settings
+from oldmaid_core.tournament import results_file
+from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.header import Header, differences, header_of
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
-from oldmaid_core.tournament.results_file import reading_a_run
 from oldmaid_core.tournament.standings import Lineup
 
 
@@ -69,15 +68,6 @@ class Replay:
         """The events of the story, round by round."""
         return split_rounds(item for item in self.story if isinstance(item, Event))
 
-    def debug(self) -> None:
-        """Open the debugger at the exception that ended the story."""
-        from oldmaid_core.running.debugger import debug  # pdb is slow to import
-
-        if self.fault and self.fault.kind == "error":
-            debug(self.job)
-        else:
-            warn("--pdb: no bot raised an exception in this match, so there is nowhere to stop.")
-
 
 @dataclass(frozen=True)
 class StoredRun:
@@ -92,8 +82,8 @@ class StoredRun:
     @classmethod
     def read(cls, path: Path, variant: str | None, registry: Registry) -> "StoredRun":
         """At the variant of that name, or else at the first."""
-        with reading_a_run(path) as db:
-            header, lineups = schema.read_header(db), schema.read_lineups(db)
+        with results_file.reading_a_run(path) as db:
+            header, lineups = results_file.read_header(db), results_file.read_lineups(db)
         names = [each.name for each in header.variants]
         name = find_word(stem_of(Path(variant)), names) if variant else names[0]
         if name is None:

@@ -14,7 +14,6 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult, MatchJob, Progress, Score, no_progress
 from oldmaid_core.running.supervisor import Pool
-from oldmaid_core.tournament.arguments import command_line
 from oldmaid_core.tournament.header import header_of
 from oldmaid_core.tournament.plan import Plan, StoredResults, answers, code_digest
 from oldmaid_core.tournament.results import TournamentResult
@@ -167,8 +166,7 @@ class Runner:
 
     def _stop_if_strict(self, fault: Fault) -> None:
         if self.strict:
-            arguments = self.plan.variants[fault.variant].arguments
-            raise fault.as_error(arguments if command_line("replay", arguments) else None)
+            raise fault.as_error(self.plan.variants[fault.variant].arguments)
 
 
 def _record(

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 from math import fsum, inf
+from statistics import fmean
 
 from oldmaid_core.game.errors import encodable
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.bot import FILLER, Bot
-from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.faults import Fault, command_line
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
-from oldmaid_core.tournament.arguments import command_line
 from oldmaid_core.tournament.header import Header
 from oldmaid_core.tournament.results import (
     Details,
@@ -27,7 +27,6 @@ from oldmaid_core.tournament.statistics import (
     Estimate,
     Ranking,
     balanced_estimates,
-    mean,
     plain_estimate,
     rank,
 )
@@ -186,9 +185,9 @@ class Scoreboard:
         for score, seat in played:
             best = min(score.places)
             totals.matches_won += (score.places[seat] == best) / score.places.count(best)
-        totals.means.append(mean(places) if self.lineup.measure == "place" else points / rounds)
+        totals.means.append(fmean(places) if self.lineup.measure == "place" else points / rounds)
         totals.maid_rates.append(maids / rounds)
-        totals.shares_ahead.append((mean(places) - 1) / (self.lineup.table_size - 1))
+        totals.shares_ahead.append((fmean(places) - 1) / (self.lineup.table_size - 1))
 
 
 def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) -> TournamentResult:
@@ -228,10 +227,10 @@ def _variant_result(
     for (bot, other), met in sorted(board.meetings.items()):
         head_to_head[names[bot]][names[other]] = met.behind / met.matches
     played = [at for at, totals in enumerate(board.totals) if totals.rounds]
-    faults = []
-    for fault in board.faults:
-        arguments = (*header.variants[fault.variant].arguments, *fault.replay_options)
-        faults.append(replace(fault, replay=command_line("replay", arguments)))
+    faults = (
+        replace(fault, replay=fault.replay_command(header.variants[fault.variant].arguments))
+        for fault in board.faults
+    )
     return VariantResult(
         variant=variant.name,
         description=variant.description,
@@ -326,7 +325,7 @@ def _overall(boards: Sequence[Scoreboard]) -> tuple[OverallStanding, ...]:
             entered[board.lineup.bots[at].name].append(board.totals[at])
     field = {name: own for name, own in entered.items() if len(own) == len(boards)}
     shares = {
-        name: [mean([each.shares_ahead[at] for each in own]) for at in range(repetitions)]
+        name: [fmean([each.shares_ahead[at] for each in own]) for at in range(repetitions)]
         for name, own in field.items()
         if repetitions
         and all(len(a.means) == b.repetitions for a, b in zip(own, boards, strict=True))
@@ -341,7 +340,7 @@ def _overall(boards: Sequence[Scoreboard]) -> tuple[OverallStanding, ...]:
     ranks = dict(zip(ranked, ranking.ranks, strict=True))
     rows = []
     for name in field:
-        row = OverallStanding(name=name, score=mean(shares[name]) if name in shares else None)
+        row = OverallStanding(name=name, score=fmean(shares[name]) if name in shares else None)
         if estimate := estimates.get(name):
             margin = estimate.half_width(floor)
             row = replace(row, low=estimate.mean - margin, high=estimate.mean + margin)

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from operator import sub
+from statistics import fmean
 from typing import NamedTuple
 
 ALPHA = 0.05
@@ -54,14 +55,9 @@ class Ranking(NamedTuple):
     """The typical standard error of one bot's mean, as it bears on a gap between two."""
 
 
-def mean(values: Sequence[float]) -> float:
-    """The same on every version of Python, which `sum` is not."""
-    return math.fsum(values) / len(values)
-
-
 def plain_estimate(values: Sequence[float]) -> Estimate:
     """For independent repetitions, in which all of the spread is noise."""
-    centre = mean(values)
+    centre = fmean(values)
     return Estimate(centre, [each - centre for each in values], len(values) - 1)
 
 
@@ -99,7 +95,7 @@ def rank(estimates: Sequence[Estimate], floor: float) -> Ranking:
             break
         best[worse] += 1
         worst[better] -= 1
-    gap_error = math.sqrt(mean(variances)) if variances else None
+    gap_error = math.sqrt(fmean(variances)) if variances else None
     return Ranking(list(zip(best, worst, strict=True)), gap_error)
 
 

@@ -22,18 +22,9 @@ from oldmaid_core.loading.bots.bot import FILLER
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult
 from oldmaid_core.running.tally import TallyKey
-from oldmaid_core.tournament import schema
+from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.header import Header, differences
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
-from oldmaid_core.tournament.results_file import (
-    check_is_file,
-    connect,
-    corrections,
-    format_of,
-    in_memory,
-    migrate,
-    reading,
-)
 from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
 
 _SECONDS_BETWEEN_SAVES = 1.0
@@ -55,14 +46,14 @@ class Store:
         self._saved_at = 0.0
 
     def __enter__(self) -> Self:
-        check_is_file(self._path)
+        results_file.check_is_file(self._path)
         if self._path.suffix.lower() in (".csv", ".json", ".md", ".html"):
             warn(f"--out makes {self._path} an SQLite file. For text, use --format or --html.")
         with ExitStack() as stack:
             stack.enter_context(_lock(self._path))
             if self._path.exists():
-                with reading(self._path) as db:
-                    self.header = schema.read_header(db) if db else None
+                with results_file.reading(self._path) as db:
+                    self.header = results_file.read_header(db) if db else None
             self._stack = stack.pop_all()
         return self
 
@@ -88,30 +79,30 @@ class Store:
         is_update = bool(update and stored and stored.settings["bots"] != header.settings["bots"])
         if stored:
             self._check_same_run(stored, header, update)
-            with reading(self._path) as db:
+            with results_file.reading(self._path) as db:
                 assert db
                 if is_update:
                     known = dict(enumerate(known_results(db, stored, header)))
                 else:
-                    boards = schema.read_scoreboards(db)
+                    boards = results_file.read_scoreboards(db)
         with self._writing():
-            self._file = self._stack.enter_context(connect(self._path))
-        self._db = self._stack.enter_context(in_memory()) if is_update else self._file
+            self._file = self._stack.enter_context(results_file.connect(self._path))
+        self._db = self._stack.enter_context(results_file.in_memory()) if is_update else self._file
         header = replace(header, folder=_way_here(self._path))
-        if stored != header or format_of(self._db) < schema.FORMAT:
+        if stored != header or results_file.format_of(self._db) < results_file.FORMAT:
             with self._transaction() as db:
                 if stored is None or is_update:
-                    schema.create(db)
-                elif format_of(db) < schema.FORMAT:
-                    migrate(db)
-                schema.write_header(db, header)
+                    results_file.create(db)
+                elif results_file.format_of(db) < results_file.FORMAT:
+                    results_file.migrate(db)
+                results_file.write_header(db, header)
         return boards, known
 
     def begin(self, variant: int, lineup: Lineup) -> None:
         """Keep the outcome of a variant's trials."""
         self._save()
         with self._transaction() as db:
-            schema.write_lineup(db, variant, lineup)
+            results_file.write_lineup(db, variant, lineup)
 
     def add(self, variant: int, record: MatchRecord) -> None:
         """Keep the next match of a variant."""
@@ -127,7 +118,7 @@ class Store:
         records, self._unsaved = self._unsaved, []
         if records:
             with self._transaction() as db:
-                schema.write_matches(db, self._variant, records)
+                results_file.write_matches(db, self._variant, records)
             self._saved_at = time.monotonic()
 
     @contextmanager
@@ -167,8 +158,12 @@ class Store:
                 "Add --update to play the new and changed entrants, and drop any that are gone."
             )
         if reasons:
-            with connect(self._path) as db:
-                reasons += corrections(stored, header) if format_of(db) == 1 else ()
+            with results_file.connect(self._path) as db:
+                reasons += (
+                    results_file.corrections(stored, header)
+                    if results_file.format_of(db) == 1
+                    else ()
+                )
             listed = "".join(f"\n  {reason}" for reason in reasons)
             raise ConfigError(
                 f"{self._path} holds a different run, and was left as it is:{listed}\n{advice}"
@@ -212,7 +207,7 @@ def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> lis
     seed = header.settings["seed"]
     return [
         _trials(lineup, stale, seed) | _matches(db, variant, lineup, stale, seed)
-        for variant, lineup in enumerate(schema.read_lineups(db))
+        for variant, lineup in enumerate(results_file.read_lineups(db))
     ]
 
 
@@ -230,7 +225,7 @@ def _matches(
     db: sqlite3.Connection, variant: int, lineup: Lineup, stale: Collection[str], seed: int
 ) -> StoredResults:
     by_entrant: dict[int, list[MatchRecord]] = defaultdict(list)
-    for record in schema.read_matches(db, variant):
+    for record in results_file.read_matches(db, variant):
         by_entrant[min(record.bots)].append(record)  # entrants are numbered before opponents
     kept = {
         entrant: records
@@ -239,8 +234,8 @@ def _matches(
         if all(each.bots[seat] == entrant for each in records for seat in each.stand_ins)
         and lineup.bots[entrant].name not in stale
     }
-    tallies = schema.read_tallies(db, variant)
-    if schema.NO_ENTRANT in tallies:
+    tallies = results_file.read_tallies(db, variant)
+    if results_file.NO_ENTRANT in tallies:
         warn("--update: format 1 did not keep each entrant's figures apart, so all play this once.")
         return {}
     known = {}

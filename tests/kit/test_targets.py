@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import ConfigError
-from oldmaid_core.kit.targets import find_targets
+from oldmaid_core.kit.check import find_targets
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.registry import Registry
 

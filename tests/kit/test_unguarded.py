@@ -1,6 +1,6 @@
 import pytest
 
-from oldmaid_core.kit.check import unguarded_prints, unguarded_tests
+from oldmaid_core.kit.check import unguarded
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from oldmaid_core.kit.check import unguarded_prints, unguarded_tests
     ],
 )
 def test_code_that_plays_or_waits_on_import_needs_a_guard(code, start):
-    (advice,) = unguarded_tests(code.encode())
+    (advice,) = unguarded(code.encode())
     assert advice.startswith(start)
     assert 'if __name__ == "__main__":' in advice
 
@@ -31,9 +31,9 @@ def test_code_that_plays_or_waits_on_import_needs_a_guard(code, start):
     ],
 )
 def test_code_that_may_never_run_is_left_alone(code):
-    assert unguarded_tests(code.encode()) == []
+    assert unguarded(code.encode()) == []
 
 
 def test_printing_on_import_is_told_apart_from_testing():
-    assert unguarded_tests(b"print('hello')") == []
-    assert unguarded_prints(b"print('hello')")[0].startswith("line 1 calls print()")
+    assert unguarded(b"print('hello')") == []
+    assert unguarded(b"print('hello')", ["print"])[0].startswith("line 1 calls print()")

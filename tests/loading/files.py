@@ -3,8 +3,8 @@
 import pytest
 
 from oldmaid_core import ConfigError, load_variant
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import Reference
 from oldmaid_core.tournament.arguments import read_tournament
 
 

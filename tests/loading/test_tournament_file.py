@@ -2,9 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core.loading.references import Reference
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import Settings
+from oldmaid_core.loading.settings import Reference, Settings
 from oldmaid_core.tournament.arguments import file_kind, read_tournament
 from tests.loading.files import refusal
 

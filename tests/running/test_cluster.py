@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -154,7 +154,7 @@ def test_a_cluster_that_cannot_see_our_files_and_loses_a_worker_gives_the_local_
 
 def test_a_worker_that_joins_late_is_given_its_share(cluster, patient):
     job = MatchJob(VariantSpec.of(load_variant("classic")), (FILLER,) * 3, Seeds.at(0), 5)
-    with cluster_module.ClusterPool(cluster.address, 1, Settings().limits) as pool:
+    with closing(cluster_module.ClusterPool(cluster.address, 1, Settings().limits)) as pool:
         before = pool.batches_ahead
         cluster.add_worker()
         wait_until(lambda: list(pool.run([job])) and pool.batches_ahead > before)
@@ -179,8 +179,8 @@ def test_a_scheduler_that_wants_tls_is_named_as_the_cause(write, scheme):
 def test_a_local_cluster_listens_only_on_this_machine_and_gives_the_local_answers(patient):
     jobs = [MatchJob(VariantSpec.of(load_variant("classic")), (FILLER,) * 3, Seeds.at(0), 5)]
     with (
-        cluster_module.ClusterPool("local", 1, Settings().limits) as pool,
-        LocalPool(1, Settings().limits) as local,
+        closing(cluster_module.ClusterPool("local", 1, Settings().limits)) as pool,
+        closing(LocalPool(1, Settings().limits)) as local,
     ):
         assert hosts_of(psutil.Process()) == {"127.0.0.1"}
         assert list(pool.run(jobs)) == list(local.run(jobs))

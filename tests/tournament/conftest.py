@@ -1,6 +1,6 @@
 """Makes it cheap to run small tournaments hundreds of times."""
 
-from contextlib import chdir
+from contextlib import chdir, closing
 
 import pytest
 
@@ -22,7 +22,7 @@ class RememberingPool(Pool):
         self.asked += jobs
         if new := [job for job in jobs if job not in self.known]:
             with chdir(self.home):
-                self.known |= zip(new, self.supervisor.run(new), strict=True)
+                self.known |= zip(new, self.supervisor.run(new)[0], strict=True)
         return lambda: ([self.known[job] for job in jobs], 0)
 
     def close(self):
@@ -41,14 +41,14 @@ def supervisors():
     by_limits = {}
     yield by_limits
     for supervisor in by_limits.values():
-        supervisor.stop()
+        supervisor.close()
 
 
 @pytest.fixture
 def pool(monkeypatch, supervisors, tmp_path_factory):
     """Every run of the test uses this pool. `asked` lists the jobs that it has been given."""
     pool = RememberingPool(supervisors, tmp_path_factory.getbasetemp())
-    monkeypatch.setattr(Plan, "open_pool", lambda plan: pool.open(plan))
+    monkeypatch.setattr(Plan, "open_pool", lambda plan: closing(pool.open(plan)))
     return pool
 
 

@@ -45,7 +45,7 @@ def interrupted_at(line):
     lines = count(1)
 
     def trace(frame, event, _):
-        if not frame.f_code.co_filename.endswith(("/store.py", "/schema.py", "/runner.py")):
+        if not frame.f_code.co_filename.endswith(("/store.py", "/results_file.py", "/runner.py")):
             return None
         if event == "line" and next(lines) == line:
             raise KeyboardInterrupt

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import ConfigError, RoundEnded, run_tournament
-from oldmaid_core.tournament.results_file import read_results
-from oldmaid_core.tournament.schema import FORMAT
+from oldmaid_core.tournament.results_file import FORMAT, read_results
 
 STORED = Path(__file__).parents[1] / "data" / "results"
 

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.code.source import Pickled, Source
-from oldmaid_core.loading.references import BotReference
+from oldmaid_core.loading.settings import BotReference
 from oldmaid_core.reading.words import typed_path
 
 PROGRAM_PREFIX = "program:"
@@ -25,7 +25,7 @@ _SCRIPT = re.compile(r"(?i)[^-\s]\S*\.([mc]?js|ts|py|rb|pl|php|lua|r|jl|sh|ps1|j
 
 @dataclass(frozen=True)
 class Program:
-    """A command, which is started without a shell."""
+    """A command, which is started without a shell. Its program and any script must exist."""
 
     command: tuple[str, ...]
     """As typed."""
@@ -51,8 +51,9 @@ class Program:
         where = "" if is_path else " It is not on the PATH."
         raise ConfigError(f'there is no program "{word}".{where}')
 
-    def check(self) -> None:
-        """Refuse a command whose program, or whose script, is missing."""
+    def __post_init__(self) -> None:
+        if not self.command or not self.command[0]:
+            raise ConfigError(f'a program needs a command, as in "{PROGRAM_PREFIX}node bot.js".')
         self.arguments()
         script = next(filter(_SCRIPT.fullmatch, self.command[1:]), None)
         if script and script not in self._files():
@@ -80,15 +81,6 @@ def split_command(text: str) -> tuple[str, ...]:
         raise ConfigError(f"{PROGRAM_PREFIX}{text}: a quote is not closed.") from None
 
 
-def find_program(command: Sequence[str], folder: Path) -> Program:
-    """The program that some words mean."""
-    if not command or not command[0]:
-        raise ConfigError(f'a program needs a command, as in "{PROGRAM_PREFIX}node bot.js".')
-    program = Program(tuple(command), os.path.abspath(folder))
-    program.check()
-    return program
-
-
 @dataclass(frozen=True, kw_only=True)
 class Bot:
     """A named strategy with its options, as plain data that another process can load.
@@ -111,8 +103,6 @@ class Bot:
     class_name: str | None = None
     """None until the file has been looked into."""
     options: Mapping[str, object] = field(default_factory=dict, hash=False)
-    arguments: Mapping[str, object] | None = field(default=None, compare=False)
-    """The options once they have been read, if they are values that no match could change."""
     folder: str = "."
     """What a relative path in an option starts from."""
     reference: BotReference = field(default=BotReference(""), compare=False, repr=False)

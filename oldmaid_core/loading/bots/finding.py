@@ -16,19 +16,19 @@ from typing import Any
 
 from oldmaid_core.game.errors import ConfigError, encodable, warn
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.bots.bot import Bot, find_program
+from oldmaid_core.loading.bots.bot import Bot, Program
 from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
 from oldmaid_core.loading.code.source import (
     Pickled,
     Source,
     classes_defined,
-    import_source,
+    package_of,
     read_source,
 )
 from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
 from oldmaid_core.loading.plugins import STRATEGY
-from oldmaid_core.loading.references import MAX_BOTS, BotReference
 from oldmaid_core.loading.registry import Registry
+from oldmaid_core.loading.settings import MAX_BOTS, BotReference
 from oldmaid_core.reading.words import guess
 
 
@@ -47,8 +47,6 @@ class FileReport:
     """Its file has rules or hooks."""
     behaviour_versions: Mapping[str, int] = field(default_factory=dict)
     """By class."""
-    arguments: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
-    """By class: its `Bot.arguments`."""
 
 
 def find_bots(
@@ -86,7 +84,7 @@ def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | 
         suffix=resolved.options + _suffix(reference.options),
     )
     if resolved.form == "program":
-        program = find_program(resolved.words, resolved.path)
+        program = Program(resolved.words, os.path.abspath(resolved.path))
         return [make(name=program.name, origin=target, program=program, options=guess(options))]
     if resolved.form == "installed":
         _, name, item, origin, source = registry.find(STRATEGY, target)
@@ -114,7 +112,7 @@ def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | 
 
 
 def _name_in_file(strategy: type[Strategy], source: Source) -> str:
-    defined = classes_defined(import_source(source), Strategy)
+    defined = classes_defined(package_of(source).import_main(), Strategy)
     return next((name for name in defined if defined[name] is strategy), strategy.__name__)
 
 
@@ -190,7 +188,6 @@ def admit(bot: Bot, contents: FileReport, skipped: list[Skipped] | None = None) 
             bot,
             name=bot.name + f":{each}" * contents.has_several,
             class_name=each,
-            arguments=contents.arguments.get(each),
             behaviour_version=versions.get(each, 1),
         )
         for each in contents.classes

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from inspect import Parameter
 from pathlib import Path
-from types import CodeType, ModuleType, NoneType, SimpleNamespace
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, cast
 
 from oldmaid_core.game.annotations import USUAL_NAMES, signature
@@ -26,18 +26,16 @@ from oldmaid_core.loading.bots.finding import (
 )
 from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.loading.code.source import classes_defined, run_source, unfinished_classes
+from oldmaid_core.loading.code.source import classes_defined, package_of, unfinished_classes
 from oldmaid_core.loading.plugins import STRATEGY
-from oldmaid_core.loading.references import BotReference
 from oldmaid_core.loading.registry import Registry, workers_registry
+from oldmaid_core.loading.settings import BotReference
 from oldmaid_core.reading.values import read_value
 from oldmaid_core.reading.words import find_word, fold
 
 _METHODS = tuple(name for name, value in vars(Strategy).items() if inspect.isfunction(value))
 
 _Classes = dict[str, type[Strategy]]
-_PLAIN = (bool, int, float, str, NoneType)
-"""What no match can change, and what an isolated bot's process can report as JSON unaltered."""
 _ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -60,8 +58,7 @@ def load_strategy(bot: Bot) -> partial[Strategy]:
     strategy = _given_class(bot)
     if strategy is None:
         kind, *_ = _chosen_classes(bot, _classes_and_module(bot)[0]).values()
-        arguments = read_bot_options(kind, bot) if bot.arguments is None else bot.arguments
-        strategy = partial(kind, **arguments)
+        strategy = partial(kind, **read_bot_options(kind, bot))
     _refuse_methods_that_never_run(strategy.func)
     return strategy
 
@@ -78,21 +75,14 @@ def look_into(bot: Bot) -> FileReport:
             return replace(contents, problems=check_arguments(strategy))
         defined, module = _classes_and_module(bot)
         classes: _Classes = {}
-        problems, arguments = [], {}
+        problems: tuple[str, ...] = ()
         try:
             classes = _chosen_classes(bot, defined) if defined else {}
-            for name, each in classes.items():
-                read = read_bot_options(each, bot)
-                if all(type(value) in _PLAIN for value in read.values()):
-                    arguments[name] = read
+            for each in classes.values():
+                read_bot_options(each, bot)
         except ConfigError as error:
-            problems.append(str(error))
-        return replace(
-            _contents(classes, module),
-            has_several=len(defined) > 1,
-            problems=tuple(problems),
-            arguments=arguments,
-        )
+            problems = (str(error),)
+        return replace(_contents(classes, module), has_several=len(defined) > 1, problems=problems)
 
 
 def _given_class(bot: Bot) -> partial[Strategy] | None:
@@ -157,7 +147,7 @@ def _classes_and_module(bot: Bot) -> tuple[_Classes, ModuleType | None]:
             return {"Strategy": Strategy}, None
         strategy = bot.offered or workers_registry().find(STRATEGY, bot.installed).item
         return {strategy.__name__: strategy}, None
-    module = run_source(bot.source)
+    module = package_of(bot.source).run_main()
     # A plugin file may offer a class that it imports.
     if bot.installed and bot.class_name and hasattr(module, bot.class_name):
         return {bot.class_name: getattr(module, bot.class_name)}, module
@@ -202,7 +192,7 @@ def _stray_methods(module: ModuleType) -> list[str]:
 
 def read_bot_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
     """The values of a bot's options. A relative path starts from the bot's folder."""
-    own = _parameters(strategy.__init__)
+    own = parameters_of(strategy.__init__)
     by_name = {name: each for name, each in own.items() if each.kind is not each.VAR_KEYWORD}
     options: dict[str, Any] = {}
     for key, raw in bot.options.items():
@@ -233,7 +223,7 @@ def check_arguments(strategy: partial[Any]) -> tuple[str, ...]:
     return ()
 
 
-def _parameters(init: Any) -> dict[str, Parameter]:
+def parameters_of(init: Any) -> dict[str, Parameter]:
     """Those that can be given by name, and any `**options`."""
     parameters = [] if init is object.__init__ else list(signature(init).parameters.values())[1:]
     by_position = (Parameter.POSITIONAL_ONLY, Parameter.VAR_POSITIONAL)
@@ -244,7 +234,7 @@ def option_type(strategy: type[Strategy], name: str) -> object:
     """An option's type. One that falls into `**options` is looked for in the parents too."""
     for parent in strategy.__mro__:
         init = vars(parent).get("__init__", object.__init__)
-        parameters = _parameters(init)
+        parameters = parameters_of(init)
         rest = [p for p in parameters.values() if p.kind is p.VAR_KEYWORD]
         annotated = [each for each in rest if each.annotation is not each.empty]
         if parameter := parameters.get(name, *annotated):

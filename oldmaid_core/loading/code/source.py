@@ -134,21 +134,9 @@ def _files_of(module: tuple[str, ...]) -> Iterator[str]:
         yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
-def run_source(source: Source) -> ModuleType:
-    """Execute the file afresh. Its neighbours are imported once in each process."""
-    return _package_of(source).run_main()
-
-
-def import_source(source: Source) -> ModuleType:
-    """Execute the file once in each process, as `import` would."""
-    try:
-        return _package_of(source).import_main()
-    finally:
-        forget_aliases()
-
-
 @cache
-def _package_of(source: Source) -> "Package":
+def package_of(source: Source) -> "Package":
+    """What runs the file. Its neighbours are imported once in each process."""
     return Package(source)
 
 
@@ -201,8 +189,11 @@ class Package:
         _PACKAGES.packages[self.name] = self
 
     def import_main(self) -> ModuleType:
-        """Run the file, unless this has run it before."""
-        self._imported = self._imported or self.run_main()
+        """Run the file once in each process, as `import` would."""
+        try:
+            self._imported = self._imported or self.run_main()
+        finally:
+            forget_aliases()
         return self._imported
 
     def run_main(self) -> ModuleType:

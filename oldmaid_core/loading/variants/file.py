@@ -17,9 +17,8 @@ from oldmaid_core.loading.code.time_limit import time_limit
 from oldmaid_core.loading.hints import not_a_variant_key
 from oldmaid_core.loading.lookup import find_file, read_references, stem_of
 from oldmaid_core.loading.plugins import VARIANT
-from oldmaid_core.loading.references import Name, Reference, as_list
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import VARIANT_KEYS, names_entrants
+from oldmaid_core.loading.settings import VARIANT_KEYS, Name, Reference, as_list, names_entrants
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.layers import (
     Layer,

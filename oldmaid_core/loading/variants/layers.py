@@ -21,9 +21,8 @@ from oldmaid_core.loading.hints import not_a_rule, not_a_table_key, not_an_optio
 from oldmaid_core.loading.plugins import Offer, key_of
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import TABLE_KEYS
-from oldmaid_core.reading.mistakes import BadValueError, Mistake
 from oldmaid_core.reading.problems import Node, Place, Problems, missing_space
-from oldmaid_core.reading.values import read_model
+from oldmaid_core.reading.values import BadValueError, Mistake, read_model
 from oldmaid_core.reading.words import TOO_MANY_CARDS, find_word, is_nothing, range_ends, shown
 
 _ENDS = ("min", "max")

@@ -1,15 +1,17 @@
-"""Telling skill and habits from luck, in pictures that make many comparisons at once."""
+"""The figures behind the report's pictures, which tell skill, seats and habits from luck."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from statistics import NormalDist
+from itertools import pairwise
+from statistics import NormalDist, fmean, pvariance, variance
 from typing import Literal, NamedTuple
 
+from oldmaid_core.report.html.layout import Axis
 from oldmaid_core.report.standings import ranked_rows
-from oldmaid_core.running.tally import PUT, REACH, ZONES
+from oldmaid_core.running.tally import LOST, LOST_AT, PLAYED, PUT, REACH, ZONES, stretch_of
 from oldmaid_core.tournament.results import VariantResult
 from oldmaid_core.tournament.statistics import ALPHA, critical_t
 
@@ -158,3 +160,204 @@ def _choices(tally: Mapping[str, Mapping[int, int]], kind: str, errors: float) -
 
 def _chance(zone: str, size: int) -> float:
     return (size - 2 if zone == "middle" else 1) / size
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Lists by position, from the dealer."""
+
+    rates: list[float]
+    intervals: list[tuple[float, float]]
+    """Empty after a single repetition."""
+    axis: Axis
+    fair: float
+
+
+def rates_by_position(variant: VariantResult) -> list[float]:
+    """Each position's share of the maids."""
+    assert variant.details
+    maids: Counter[int] = Counter()
+    for tally in variant.details.tallies.values():
+        maids.update(tally.get(LOST_AT, {}))
+    return [maids[at] / (maids.total() or 1) for at in range(variant.table_size or 0)]
+
+
+def positions(variant: VariantResult, rounds: int) -> Positions:
+    """The matches of a repetition share their shuffles, so the intervals count each deal once."""
+    rates = rates_by_position(variant)
+    # A match that goes by place is sure of only one round with everyone at the table.
+    deals = variant.repetitions * (1 if variant.measure == "place" else rounds)
+    errors = errors_allowed(variant.repetitions)
+    intervals = [_wilson(rate, deals, errors) for rate in rates if math.isfinite(errors)]
+    axis = Axis.around([0, *rates, *(high for _, high in intervals)])
+    return Positions(rates, intervals, axis, fair_share(variant))
+
+
+def _wilson(rate: float, trials: int, errors: float) -> tuple[float, float]:
+    pull = errors**2 / trials
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return centre - margin, centre + margin
+
+
+class Cell(NamedTuple):
+    """One bot's figures at the tables that it shared with another."""
+
+    rate: float
+    rounds: int
+    lean: Lean
+    """From a fair share."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meetings:
+    """Cells by bot and table-mate. Two bots that never met have none."""
+
+    cells: dict[str, dict[str, Cell]]
+    fair: float
+
+    @property
+    def has_findings(self) -> bool:
+        """Whether any cell is measurably far from a fair share."""
+        return any(cell.lean for row in self.cells.values() for cell in row.values())
+
+
+def meetings(variant: VariantResult, rounds: int) -> Meetings:
+    """`rounds` is the length of a match."""
+    assert variant.details
+    bots = those_who_played(variant)
+    comparisons = sum(len(variant.details.meetings[bot]) for bot in bots)
+    cells = {bot: _cells(variant, bot, rounds, comparisons) for bot in bots}
+    return Meetings(cells=cells, fair=fair_share(variant))
+
+
+def _cells(variant: VariantResult, bot: str, rounds: int, comparisons: int) -> dict[str, Cell]:
+    assert variant.details
+    repetitions = len(variant.details.repetition_maid_rates[bot])
+    errors, fair = errors_allowed(repetitions, comparisons), fair_share(variant)
+    spread = _match_variance(variant, bot, rounds)
+    cells = {}
+    for other, (maids, shared, matches) in variant.details.meetings[bot].items():
+        margin = errors * math.sqrt(spread / matches) + 0.5 / shared
+        cells[other] = Cell(maids / shared, shared, lean(maids / shared - fair, margin))
+    return cells
+
+
+def _match_variance(variant: VariantResult, bot: str, rounds: int) -> float:
+    """What one match adds to the variance of a bot's maid rate, erring on the high side.
+
+    Neighbours matter more than cards do, so this comes from how whole repetitions vary. A
+    repetition cancels the luck of position and a part of one does not, so that is added back.
+    """
+    assert variant.details
+    assert variant.table_size
+    rates, fair = variant.details.repetition_maid_rates[bot], fair_share(variant)
+    matches = variant.table_size * copies(variant, bot)
+    one_round = fair * (1 - fair)
+    if len(rates) < 2:
+        return matches * one_round
+    measured = max(matches * variance(rates), one_round / rounds)
+    return measured + pvariance(rates_by_position(variant))
+
+
+_POINTS = 10
+_EARLY_PARTS = 10
+"""The early rounds are the first of this many parts of a match."""
+
+BotTally = Mapping[str, Mapping[int, int]]
+
+
+class Point(NamedTuple):
+    """Some neighbouring rounds of the match, taken together."""
+
+    along: float
+    """From 0 to 100."""
+    rate: float
+    low: float
+    high: float
+    """With `low`, where 95% of points would fall if the bot's rate never changed."""
+
+
+class Curve(NamedTuple):
+    """One bot's."""
+
+    points: list[Point]
+    early: float
+    late: float
+    lean: Lean
+    """Of the late rate from the early one, if the trend of the whole curve bears it out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    """Curves by bot, on one scale."""
+
+    curves: dict[str, Curve]
+    early_rounds: int
+    axis: Axis
+    fair: float
+
+
+def learning(variant: VariantResult, rounds: int) -> Learning | None:
+    """None if a match has only one round."""
+    assert variant.details
+    stretches = stretch_of(rounds, rounds) + 1
+    if stretches < 2:
+        return None
+    bots, fair = those_who_played(variant), fair_share(variant)
+    # Most learning is over in a few rounds, so the pools start small and grow.
+    edges = sorted({math.ceil(stretches * number**2 / _POINTS**2) for number in range(_POINTS + 1)})
+    early = math.ceil(stretches / _EARLY_PARTS)
+    errors = errors_allowed(variant.repetitions, len(bots))
+    tallies = variant.details.tallies
+    curves = {bot: _curve(tallies[bot], edges, early, errors, copies(variant, bot)) for bot in bots}
+    heights = [
+        each
+        for curve in curves.values()
+        for point in curve.points
+        for each in (point.rate, point.high)
+    ]
+    return Learning(
+        curves=curves,
+        early_rounds=math.ceil(early * rounds / stretches),
+        axis=Axis.around([0, fair, *heights]),
+        fair=fair,
+    )
+
+
+def _curve(tally: BotTally, edges: Sequence[int], early: int, errors: float, copies: int) -> Curve:
+    # Every point comes from the same matches, so the luck of the seating moves them all alike.
+    # What is left to tell them apart is the luck of single rounds.
+    stretches = edges[-1]
+    overall, _ = _rate(tally, 0, stretches)
+    one_round = copies * overall * (1 - overall)
+    points = []
+    for start, stop in pairwise(edges):
+        rate, played = _rate(tally, start, stop)
+        margin = 1.96 * math.sqrt(one_round / played)
+        along = round(100 * (start + stop - 1) / 2 / (stretches - 1), 1)
+        points.append(Point(along, rate, max(overall - margin, 0), min(overall + margin, 1)))
+    (before, _), (after, _) = _rate(tally, 0, early), _rate(tally, early, stretches)
+    slope, weight = _trend(tally, stretches)
+    trend = lean(slope, errors * math.sqrt(one_round / weight))
+    return Curve(points, before, after, trend if trend == lean(after - before, 0) else "")
+
+
+def _trend(tally: BotTally, stretches: int) -> tuple[float, float]:
+    """The slope against the logarithm of the round, and its precision in rounds played."""
+    logs = [math.log(stretch + 1) for stretch in range(stretches)]
+    rates = [_rate(tally, stretch, stretch + 1) for stretch in range(stretches)]
+    terms = [(log, *figures) for log, figures in zip(logs, rates, strict=True)]
+    centre = fmean(logs, [played for _, played in rates])
+    weight = math.fsum(played * (log - centre) ** 2 for log, _, played in terms)
+    slope = math.fsum(played * (log - centre) * rate for log, rate, played in terms) / weight
+    return slope, weight
+
+
+def _rate(tally: BotTally, start: int, stop: int) -> tuple[float, int]:
+    """The maid rate over some stretches, and the rounds that it comes from."""
+    lost, played = (
+        sum(tally.get(topic, {}).get(stretch, 0) for stretch in range(start, stop))
+        for topic in (LOST, PLAYED)
+    )
+    return lost / played, played

@@ -15,9 +15,9 @@ from markupsafe import Markup
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.reading.yaml_writer import write_yaml
 from oldmaid_core.report import standings
-from oldmaid_core.report.html import layout, luck, maid_rates, viewer
+from oldmaid_core.report.html import layout, luck, viewer
 from oldmaid_core.report.html.layout import bots_by_variants
-from oldmaid_core.report.replay import places_line
+from oldmaid_core.report.story import places_line
 from oldmaid_core.report.text import ordinal, percent, plural, printable
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.tournament.replay import Replay
@@ -53,7 +53,7 @@ def render(template: str, **values: object) -> str:
 
 
 def _environment() -> Environment:
-    modules = layout, luck, maid_rates, standings, viewer
+    modules = layout, luck, standings, viewer
     environment = Environment(
         loader=PackageLoader("oldmaid_core.report.html"),
         autoescape=True,

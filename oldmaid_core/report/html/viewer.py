@@ -23,8 +23,14 @@ from oldmaid_core.game.events import (
     TookFromPile,
     WentOut,
 )
-from oldmaid_core.report.replay import Story, printed_lines, told_rounds
-from oldmaid_core.report.story import Narrator, plain_face, points_text
+from oldmaid_core.report.story import (
+    Narrator,
+    Story,
+    plain_face,
+    points_text,
+    printed_lines,
+    told_rounds,
+)
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay

@@ -9,8 +9,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from oldmaid_core.report.html.layout import Axis, drawn_interval, half_of, standings_axis, tiers
-from oldmaid_core.report.html.luck import expected_range, habits, skill
-from oldmaid_core.report.html.maid_rates import learning, meetings, positions
+from oldmaid_core.report.html.luck import (
+    expected_range,
+    habits,
+    learning,
+    meetings,
+    positions,
+    skill,
+)
 from tests.report.samples import SHORT_PACK, made_up, played, row
 
 
