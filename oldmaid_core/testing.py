@@ -18,8 +18,8 @@ from oldmaid_core.kit.bots import check_class, tables_for
 from oldmaid_core.kit.check import check_all
 from oldmaid_core.kit.rules import check_rule
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
+from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import BASE

@@ -10,6 +10,7 @@ from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading.settings import OPTIONS
+from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_page
 
 targets_argument = click.argument(
@@ -106,7 +107,6 @@ def duel(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     A and B are each a name, a file or file.py:Class, then any :option=value.
     """
     from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.reading.values import read_options
     from oldmaid_core.report.standings import format_duel
     from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.duel import StoppingRule, play_duel
@@ -170,7 +170,6 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
 def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
     """The match that the options choose, and the folder in which it was played."""
     from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.reading.values import read_options
     from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.plan import make_plan
     from oldmaid_core.tournament.replay import Selection, StoredRun, replay_match

@@ -9,6 +9,7 @@ import click
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_page
 
 DEFAULT_BOTS = ("learner", "bluffer", "hider")
@@ -92,7 +93,6 @@ def play(
     from oldmaid_core.loading.bots.strategies import load_bots
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.variants.file import read_variant
-    from oldmaid_core.reading.values import read_options
     from oldmaid_core.running.in_process import MatchOptions
     from oldmaid_core.terminal.match import fitted, play_at_terminal
 

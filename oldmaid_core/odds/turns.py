@@ -63,11 +63,6 @@ class TurnTable:
         self._keeps_order = keeps_order
         self.forget()
 
-    @property
-    def is_full(self) -> bool:
-        """Whether it takes so much memory that it should be forgotten."""
-        return len(self._turn_of) > _MOST_MOVES
-
     def enter(self, turn: Turn, exits: Exits, earlier: Exits = ()) -> tuple[int, int]:
         """The numbers of a turn, and of the exits that came just before it."""
         if exits not in self._exit_numbers:
@@ -189,7 +184,7 @@ class Openings:
 
     def forget_if_full(self) -> None:
         """Bound the memory of a large table. Every number given out so far becomes void."""
-        if self._turns.is_full:
+        if len(self._turns.order) > _MOST_MOVES:
             self._turns.forget()
             self._opening.cache_clear()
 

@@ -20,8 +20,8 @@ from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
+from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.settings import Name
 from oldmaid_core.loading.variants.file import load_variant
 from oldmaid_core.rl.encoding import Encoder, Layout, Mask, Observation

@@ -28,6 +28,8 @@ _TLS = "DASK_DISTRIBUTED__COMM__TLS__"
 class ClusterPool(Pool):
     """The cluster at an address, or `local`: one on 127.0.0.1 that lasts as long as this pool."""
 
+    batches_ahead = 1
+
     def __init__(self, address: str, workers: int, limits: Limits) -> None:
         if not address.strip():
             raise ConfigError("--cluster takes a scheduler's address, or `local`.")
@@ -57,11 +59,11 @@ class ClusterPool(Pool):
                 )
             stack.callback(self._client.close)
             self._check_versions()
-            self._count_threads()
             self._stack = stack.pop_all()
 
     def submit(self, jobs: Sequence[Job]) -> Callable[[], Batch]:
-        self._count_threads()  # workers may join at any time
+        threads = sum(self._asking(self._client.nthreads).values())  # workers may join at any time
+        self.batches_ahead = 2 * max(1, threads)
         # Pickled here, since Dask would otherwise search the jobs for tasks of its own.
         parcel = pickle.dumps((jobs, self._limits))
         future = self._asking(self._client.submit, run_parcel, parcel, release(), pure=False)
@@ -80,9 +82,6 @@ class ClusterPool(Pool):
             raise OldMaidError(
                 f"The cluster at {self._address} failed: {summarise(error)}"
             ) from None
-
-    def _count_threads(self) -> None:
-        self.batches_ahead = 2 * max(1, sum(self._asking(self._client.nthreads).values()))
 
     def _check_versions(self) -> None:
         """Refuse a cluster that would not play as we do, or could not understand us."""

@@ -21,8 +21,8 @@ from oldmaid_core.game.events import Event, RoundStarted
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.strategies import look_into
-from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
+from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.registry import workers_registry
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.loop import observes

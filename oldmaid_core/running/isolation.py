@@ -133,9 +133,8 @@ class Isolation:
     def explain(self, error: BaseException, fault: Fault) -> Fault:
         """The fault that an error amounts to, if it came from a bot that plays apart."""
         proxy = self._proxies.get(fault.seat)
-        if proxy is None:
-            return fault
-        return proxy.explain(error.fault if isinstance(error, FaultError) else fault)
+        fault = error.fault if proxy and isinstance(error, FaultError) else fault
+        return proxy.explain(fault) if isinstance(proxy, ProgramProxy) else fault
 
     def _process(self, bot: Bot, seat: int, copy: int | None) -> WatchedProcess:
         self.watch[APART] |= 1 << seat
@@ -169,18 +168,18 @@ class Proxy(Strategy, ABC):
 
     def finish(self) -> bool:
         """End the match. Returns whether the bot has changed what bots in one process share."""
-        try:
-            self._process.check_memory()
-        except ProcessDied as death:
-            raise self._failed(death, "") from death
+        if death := self._process.past_memory():
+            raise self._failed(death, "")
         return False
-
-    def explain(self, fault: Fault) -> Fault:
-        """A fault of this bot, with whatever its process can add."""
-        return fault
 
     @abstractmethod
     def _decide(self, method: str, view: View) -> Any: ...
+
+    def _exchange(self, message: bytes, method: str) -> bytes:
+        try:
+            return self._process.exchange(message, read_line)
+        except ProcessDied as death:
+            raise self._failed(death, method) from death
 
     def _failed(self, death: ProcessDied, method: str) -> FaultError:
         self._process.kill()
@@ -201,7 +200,7 @@ class ProgramProxy(Proxy):
         self._events.append(event)
 
     def explain(self, fault: Fault) -> Fault:
-        """This also ends the process, whose lines may no longer match our questions."""
+        """A fault with its standard error. This ends the process, which may be out of step."""
         errors = fault.traceback
         if not self._process.is_closed:
             self._process.kill()
@@ -216,10 +215,7 @@ class ProgramProxy(Proxy):
         ask = {"ask": method, "view": view._asdict(), "events": [*map(event_to_dict, self._events)]}
         message, self._unsent = self._unsent + _line(ask), b""
         self._events.clear()
-        try:
-            text = self._process.exchange(message, read_line)
-        except ProcessDied as death:
-            raise self._failed(death, method) from death
+        text = self._exchange(message, method)
         if self._on_print and (printed := self._process.take_errors()):
             self._printed = tail(self._printed + printed) + "\n"
             self._on_print(printed, Call(self.seat, method))
@@ -289,17 +285,14 @@ class PythonProxy(Proxy):
         message = self._unsent.getvalue()
         self._unsent.seek(0)
         self._unsent.truncate()
-        try:
-            answer = from_json(self._process.exchange(message, read_line))
-            while type(answer) is dict and ("printed" in answer or "generators" in answer):
-                if self._on_print and "printed" in answer:
-                    self._on_print(answer["printed"], Call(self.seat, answer["method"]))
-                elif self._chance:
-                    self._theirs = state = pickle.loads(bytes.fromhex(answer["generators"]))
-                    self._chance.restore(state)
-                answer = from_json(self._process.exchange(b"", read_line))
-        except ProcessDied as death:
-            raise self._failed(death, method) from death
+        answer = from_json(self._exchange(message, method))
+        while type(answer) is dict and ("printed" in answer or "generators" in answer):
+            if self._on_print and "printed" in answer:
+                self._on_print(answer["printed"], Call(self.seat, answer["method"]))
+            elif self._chance:
+                self._theirs = state = pickle.loads(bytes.fromhex(answer["generators"]))
+                self._chance.restore(state)
+            answer = from_json(self._exchange(b"", method))
         if type(answer) is dict and "fault" in answer:
             fault = Fault(bot=self.bot.name, seat=self.seat, **answer["fault"])
             raise FaultError(fault) from (MemoryError() if answer["is_memory"] else None)

@@ -9,8 +9,8 @@ from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener, Variant
 from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
+from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.isolation import BotProcesses, Isolation

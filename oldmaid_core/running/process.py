@@ -155,10 +155,11 @@ class WatchedProcess:
         self._is_waited_for = self._is_starting = False
         return answer
 
-    def check_memory(self) -> None:
-        """Raise ProcessDied if it has ever been past its limit."""
-        if death := self._past_memory():
-            raise death
+    def past_memory(self) -> ProcessDied | None:
+        """The verdict on it, if it has ever been past its limit on memory."""
+        if system.peak_memory(self._process.pid) <= self._limits.memory << 20:
+            return None
+        return ProcessDied("crash", self._limits.out_of_memory, is_memory=True)
 
     def take_errors(self) -> str:
         """The end of what it has written to standard error, which a program's file then drops."""
@@ -196,7 +197,7 @@ class WatchedProcess:
 
     def _patrol(self) -> None:
         while not self._closed.wait(self._interval):
-            self._verdict = self._past_memory() or self._past_time()
+            self._verdict = self.past_memory() or self._past_time()
             if self._verdict or self._process.poll() is not None:
                 self.kill()  # what it started may be holding the pipes open
                 return
@@ -205,11 +206,6 @@ class WatchedProcess:
             self._in_use.clear()
             if not self._is_waited_for:
                 self._in_use.wait(1)
-
-    def _past_memory(self) -> ProcessDied | None:
-        if system.peak_memory(self._process.pid) <= self._limits.memory << 20:
-            return None
-        return ProcessDied("crash", self._limits.out_of_memory, is_memory=True)
 
     def _past_time(self) -> ProcessDied | None:
         watch_bytes = self.watch.cast("B")

@@ -7,12 +7,12 @@ import traceback
 from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import perf_counter
 
 from oldmaid_core.game.errors import OldMaidError
 from oldmaid_core.game.events import Event
-from oldmaid_core.game.variant import Listener, Variant
+from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.finding import FileReport
 from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.registry import workers_registry
@@ -127,12 +127,13 @@ class _Worker:
     def _play(self, job: MatchJob, variant: Variant, isolation: Isolation) -> Score:
         tally = Tally(variant, len(job.bots), job.rounds) if job.tally else None
         timer = _TimingWatch(self._watch) if job.timed else None
+        narrator = partial(self._narrate, job.narrate) if job.narrate else None
         match, strategies = play(
             variant,
             job.bots,
             job.rounds,
             job.seeds,
-            listeners=[each for each in (tally, self._narrator(job.narrate)) if each],
+            listeners=[each for each in (tally, narrator) if each],
             last_round=job.last_round,
             watch=timer or self._watch,
             isolation=isolation,
@@ -143,12 +144,9 @@ class _Worker:
         timings = tuple(timer.timings[seat] for seat in range(len(job.bots))) if timer else ()
         return replace(score(match), tally=tally.counts() if tally else None, timings=timings)
 
-    def _narrator(self, rounds: int) -> Listener | None:
-        def narrate(event: Event) -> None:
-            if self._watch[ROUND] <= rounds:
-                self._send(event)
-
-        return narrate if rounds else None
+    def _narrate(self, rounds: int, event: Event) -> None:
+        if self._watch[ROUND] <= rounds:
+            self._send(event)
 
     def _on_print(self, text: str, call: Call | None) -> None:
         self._send(Printed(call.seat, text, call.method) if call else text)

@@ -174,7 +174,8 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
     score = done.answer if isinstance(done.answer, Score) else None
     if score and max(score.rounds) < (chosen.round or 0):
         raise ConfigError(f"--round: this match ends with round {max(score.rounds)}.")
-    story = done.story if chosen.round is None else _last_round(done.story)
+    starts = [at for at, item in enumerate(done.story) if isinstance(item, RoundStarted)]
+    story = done.story[starts[-1] :] if chosen.round and len(starts) > 1 else done.story
     faults = [replace(each, bot=seats[each.seat], match=number) for each in done.faults]
     return Replay(
         variant=variant.name,
@@ -263,11 +264,6 @@ def _index(option: str, name: str, names: Sequence[str]) -> int:
         if candidate in names:
             return names.index(candidate)
     raise ConfigError(f'{option}: no bot here is called "{name}". {suggestion(name, names)}')
-
-
-def _last_round(story: tuple[Event | Printed, ...]) -> tuple[Event | Printed, ...]:
-    starts = [at for at, item in enumerate(story) if isinstance(item, RoundStarted)]
-    return story[starts[-1] :] if len(starts) > 1 else story
 
 
 def _seen_by(seat: int | None, story: Sequence[Event | Printed]) -> tuple[Event | Printed, ...]:

@@ -155,6 +155,7 @@ def test_a_cluster_that_cannot_see_our_files_and_loses_a_worker_gives_the_local_
 def test_a_worker_that_joins_late_is_given_its_share(cluster, patient):
     job = MatchJob(VariantSpec.of(load_variant("classic")), (FILLER,) * 3, Seeds.at(0), 5)
     with closing(cluster_module.ClusterPool(cluster.address, 1, Settings().limits)) as pool:
+        list(pool.run([job]))
         before = pool.batches_ahead
         cluster.add_worker()
         wait_until(lambda: list(pool.run([job])) and pool.batches_ahead > before)

@@ -24,9 +24,13 @@ from oldmaid_core.loading.bots.finding import (
     no_strategy_in,
     with_unique_names,
 )
-from oldmaid_core.loading.code.fixed_path import fixed_path
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.loading.code.source import classes_defined, package_of, unfinished_classes
+from oldmaid_core.loading.code.source import (
+    classes_defined,
+    fixed_path,
+    package_of,
+    unfinished_classes,
+)
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry, workers_registry
 from oldmaid_core.loading.settings import BotReference

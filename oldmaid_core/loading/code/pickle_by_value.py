@@ -19,8 +19,7 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from oldmaid_core.game.errors import ConfigError, summarise
 from oldmaid_core.game.hookspecs import PROJECT
-from oldmaid_core.loading.code.fixed_path import is_installed
-from oldmaid_core.loading.code.source import NEVER_SHADOWED, PACKAGE_PREFIX
+from oldmaid_core.loading.code.source import NEVER_SHADOWED, PACKAGE_PREFIX, is_installed
 
 _INCIDENTAL = {
     "__firstlineno__",
@@ -30,6 +29,9 @@ _INCIDENTAL = {
     "__pydantic_validator__",
 }
 """Attributes of a class that can differ between sessions when its code does not."""
+
+_NEWER_MEMBERS = {"behaviour_version", "needs_next_in_turn", "never_swaps", "plays_agreed_rounds"}
+"""Of `Rule`. pydantic lists them in each subclass, whose stored digest must stay as it is."""
 
 _ADDRESS_OF_CLASS = re.compile(r"(?<=\w):\d{9,}$")
 """How pydantic ends its name for a Rule."""
@@ -68,12 +70,15 @@ class _Fingerprint(_Pickler):
         if type(value) is str:  # or pickle would record which equal strings are one object
             return _ADDRESS_OF_CLASS.sub("", value).encode(errors="backslashreplace")
         if isinstance(value, dict) and "__module__" in value:  # the body of a class
+            if "__class_vars__" in value:
+                value = value | {"__class_vars__": value["__class_vars__"] - _NEWER_MEMBERS}
             return [item for item in value.items() if item[0] not in _INCIDENTAL]
         return sorted(value, key=repr) if isinstance(value, set | frozenset) else None
 
 
 def pickle_class(item: Any, name: str) -> tuple[bytes, str, list[str]]:
     """A pickle of a class with all the user's code that it needs, its digest, and its files."""
+    getattr(item, "__signature__", None)  # pydantic adds it to a Rule at the first look
     data, summary = io.BytesIO(), io.BytesIO()
     pickler, fingerprint = _Pickler(data), _Fingerprint(summary)
     try:

@@ -17,15 +17,16 @@ import linecache
 import os
 import pickle
 import re
+import site
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path, PurePosixPath
 from types import CodeType, FrameType, ModuleType
@@ -408,3 +409,44 @@ class Pickled:
         for file, lines in self.lines:
             linecache.cache[file] = (0, None, list(lines), file)
         return pickle.loads(self.data)
+
+
+@contextmanager
+def fixed_path() -> Iterator[None]:
+    """While entered, imports ignore changes to `sys.path`. Afterwards it is as it was."""
+    before = list(sys.path)
+    finder = _FixedFinder(before)
+    _replace_finder(PathFinder, finder)
+    try:
+        yield
+    finally:
+        _replace_finder(finder, PathFinder)
+        forget_aliases()
+        sys.path[:] = [*before, *finder.added_by_libraries()]
+
+
+class _FixedFinder(PathFinder):
+    def __init__(self, folders: list[str]) -> None:
+        self._folders = folders
+
+    def find_spec(  # type: ignore[override]  # the parent's is a class method
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if path is None:
+            path = [*self.added_by_libraries(), *self._folders]
+        return PathFinder.find_spec(name, path, target)
+
+    def added_by_libraries(self) -> list[str]:
+        """Some installed packages, such as OpenCV, reach their own parts in this way."""
+        added = [each for each in sys.path if isinstance(each, str) and each not in self._folders]
+        return [folder for folder in added if is_installed(folder)]
+
+
+def is_installed(path: str) -> bool:
+    """Whether a path is where packages are installed."""
+    homes = [*site.getsitepackages(), site.getusersitepackages()]
+    return any(map(Path(path).is_relative_to, homes))
+
+
+def _replace_finder(old: Any, new: Any) -> None:
+    sys.meta_path[:] = [new if finder is old else finder for finder in sys.meta_path]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from oldmaid_core import play_match, run_tournament
-from oldmaid_core.loading.code.fixed_path import fixed_path
+from oldmaid_core.loading.code.source import fixed_path
 from tests.running.bots import bot, first_faults
 
 INSERT = "sys.path.insert(0, os.path.dirname(__file__))"
