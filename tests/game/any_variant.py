@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from oldmaid_core.game.rule import stage_of
+from oldmaid_core.game.variant import Variant
 from oldmaid_plugins.rules import (
     RULES,
     deal,
@@ -15,7 +15,14 @@ from oldmaid_plugins.rules import (
     scoring,
 )
 from tests.game.brute_force import maids_by_brute_force, pair_test
-from tests.game.stories import variant
+from tests.game.stories import CLASSIC_RULES, stage_hooked
+
+
+def combined(*rules, **settings):
+    """`classic` with these rules. `load_variant` takes seven times as long, for each example."""
+    chosen = {stage: rule() for stage, rule in CLASSIC_RULES.items()}
+    chosen |= {stage_hooked(rule): rule for rule in rules}
+    return Variant(name="story", rules=chosen, **settings)
 
 
 def rules(*classes, **options):
@@ -27,7 +34,7 @@ def choice(*words):
 
 
 def plain_rules(stage):
-    return choice(*(rule() for rule in RULES if stage_of(rule) == stage))
+    return choice(*(rule() for rule in RULES if stage_hooked(rule) == stage))
 
 
 @st.composite
@@ -57,7 +64,7 @@ def packs(draw):
     named = removal.NamedCards.model_validate({"cards": draw(some)}, context={"deck": cards})
     any_card = removal.AnyCard.model_validate({"never": draw(some)[1:]}, context={"deck": cards})
     matching = draw(
-        choice(*(rule for rule in RULES if stage_of(rule) == "pairing"))
+        choice(*(rule for rule in RULES if stage_hooked(rule) == "pairing"))
     ).model_validate(
         {
             "unpairable": draw(some)[: draw(choice(0, 0, 1, 2))],
@@ -120,4 +127,4 @@ TABLE = st.fixed_dictionaries(
 
 @st.composite
 def any_variant(draw):
-    return variant(*draw(packs().filter(expected_maids)), *draw(PLAY), *draw(MATCH), **draw(TABLE))
+    return combined(*draw(packs().filter(expected_maids)), *draw(PLAY), *draw(MATCH), **draw(TABLE))

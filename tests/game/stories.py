@@ -2,32 +2,50 @@
 
 from functools import partial
 from itertools import chain
-from random import Random
 
-from oldmaid_core import Card, Deal, DealerChoice, Rule, Strategy, WentOut, hookimpl, play_match
-from oldmaid_core.game.events import split_rounds
-from oldmaid_core.game.match import Match, Seeds
-from oldmaid_core.game.rule import stage_of
-from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.bots.bot import Bot
-from oldmaid_core.running import play as loop
+from oldmaid_core import (
+    Card,
+    Deal,
+    DealerChoice,
+    Rule,
+    Strategy,
+    WentOut,
+    hookimpl,
+    load_variant,
+    play_match,
+)
 from oldmaid_plugins.rules import RULES
 from oldmaid_plugins.rules.removal import Nothing
 
-CLASSIC_RULES = {stage_of(rule): rule for rule in reversed(RULES)}
+CLASSIC = load_variant("classic")
+STAGES = tuple(CLASSIC.rules)
 
 
 def cards(text):
     return tuple(map(Card.parse, text.split()))
 
 
-def variant(*rules, **settings):
-    """`classic`, with these rules in place of its own, and any modifiers."""
-    chosen = {stage: rule() for stage, rule in CLASSIC_RULES.items()}
-    chosen |= {stage_of(type(rule)): rule for rule in rules}
-    modifiers = tuple(rule for rule in rules if stage_of(type(rule)) == "modifier")
-    chosen.pop("modifier", None)
-    return Variant(name="story", rules=chosen, modifiers=modifiers, **settings)
+def stage_hooked(rule):
+    """The stage that a rule's one hook is named after."""
+    (stage,) = (stage for stage in STAGES if hasattr(rule, f"oldmaid_{stage}"))
+    return stage
+
+
+CLASSIC_RULES = {stage_hooked(rule): rule for rule in reversed(RULES)}
+"""The first built-in rule of each stage."""
+
+
+def variant(*rules, modifiers=(), **settings):
+    """`classic` for 2 to 16, with these rules in place of its own. A setting may be a rule too."""
+
+    def written(value):
+        return {"rule": value.name, **dict(value)} if isinstance(value, Rule) else value
+
+    settings = {"players": "2-16"} | {stage_hooked(rule): rule for rule in rules} | settings
+    plugins = [type(each) for each in (*settings.values(), *modifiers) if isinstance(each, Rule)]
+    settings = {key: written(value) for key, value in settings.items()}
+    settings["modifiers"] = list(map(written, modifiers))
+    return load_variant("classic", settings=settings, plugins=plugins)
 
 
 class Deck(Rule):
@@ -61,7 +79,7 @@ def stacked(hands, *rules, pile="", first=0, **settings):
     dealt = [cards(hand) for hand in hands.split("|")]
     deal = Stacked(hands=dealt, pile=cards(pile), first=first)
     fixed = Deck(cards=chain(*dealt, deal.pile)), Nothing(), DealerAt(), deal
-    return variant(*fixed, *rules, min_players=len(dealt), max_players=len(dealt), **settings)
+    return variant(*fixed, *rules, players=len(dealt), **settings)
 
 
 class Stubborn(Strategy):
@@ -97,29 +115,6 @@ class Scripted(Stubborn):
 def play(game, bots, rounds=1, seed=0):
     """The record of each round."""
     return play_match(game, bots, rounds=None if game.ignores_rounds else rounds, seed=seed).rounds
-
-
-def play_table(game, bots, rounds, repetition, table):
-    """The record of each round, at one table of a tournament."""
-    events, seeds = [], Seeds.at(0, repetition, table)
-    loop.play(game, list(map(Bot.of, bots)), rounds, seeds, listeners=[events.append])
-    return split_rounds(events)
-
-
-def play_unheard(game, bots, rounds, seed=0):
-    """The engine's match, played as a tournament plays it: with no events."""
-    return loop.play(game, list(map(Bot.of, bots)), rounds, Seeds.at(seed))[0]
-
-
-def results_of(game, players, rounds):
-    """The result of each round of blind play, whose `outcome` is by position."""
-    match, blind, results = Match(game, players, rounds, Seeds.at(0), events=False), Strategy(), []
-    blind.rng = Random(0)
-    while round_ := match.next_round():
-        while round_.question:
-            round_.answer(getattr(blind, round_.question)(round_.view))
-        results.append(round_.result)
-    return results
 
 
 def story(hands, *rules, draws="", **settings):

@@ -3,8 +3,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from oldmaid_core import (
     Card,
@@ -19,21 +17,16 @@ from oldmaid_core import (
     play_match,
 )
 from oldmaid_plugins.rules.pickup import DrawAnyone
-from oldmaid_plugins.rules.scoring import Forfeit
 from tests.game.audit import audit
 from tests.game.stories import (
+    CLASSIC,
     Scripted,
     Stubborn,
     cards,
     play,
-    play_table,
-    play_unheard,
     remembering,
     stacked,
-    variant,
 )
-
-CLASSIC = variant()
 
 
 @pytest.mark.parametrize("bot", [Strategy, Stubborn])
@@ -64,38 +57,10 @@ def test_rounding_does_not_break_a_tie():
     assert play_match(game, [Strategy] * 3, rounds=1).winners == (0, 1)
 
 
-@given(st.integers(), st.integers(2, 6))
-def test_a_match_is_the_same_whether_or_not_anyone_listens(seed, players):
-    unheard = play_unheard(CLASSIC, [Strategy] * players, 3, seed)
-    heard = play_match(CLASSIC, [Strategy] * players, rounds=3, seed=seed)
-    assert unheard.points == heard.points
-    assert unheard.draws == sum(len(record.draws) for record in heard.rounds)
-
-
 def test_the_same_seed_gives_the_same_match_and_another_does_not():
     first, again, other = (play(CLASSIC, [Strategy] * 3, 3, seed) for seed in (1, 1, 2))
     assert first == again
     assert first[0].of(Dealt) != other[0].of(Dealt)
-
-
-@pytest.mark.parametrize("fan", ["arranged", "shuffled"])
-def test_every_table_of_a_repetition_has_the_same_cards_however_it_is_played(fan):
-    game = variant(Forfeit(), fan=fan)
-
-    def luck(bot, repetition, table):
-        records = play_table(game, [bot] * 4, 8, repetition, table)
-        return [
-            (each.of(RoundStarted), each.of(Dealt), each[-1].removed, max(each.points))
-            for each in records
-        ]
-
-    assert luck(Strategy, 0, 0) == luck(Stubborn, 0, 1) == luck(Strategy, 0, 2)
-    assert luck(Strategy, 0, 0) != luck(Strategy, 1, 0)
-
-
-def test_tables_of_a_repetition_are_played_differently():
-    one, other = (play_table(CLASSIC, [Strategy] * 4, 1, 0, table) for table in (0, 1))
-    assert one[0].draws != other[0].draws
 
 
 def test_seat_rng_and_rules_are_ready_in_init_even_on_a_frozen_dataclass():

@@ -15,6 +15,7 @@ from oldmaid_core import (
     hookimpl,
     play_match,
 )
+from oldmaid_core.testing import make_game
 from oldmaid_plugins.rules.go_out import ByPairing
 from oldmaid_plugins.rules.pairing import ByRank
 from oldmaid_plugins.rules.pickup import DrawAnyone
@@ -37,7 +38,7 @@ WORKED_HAND = "QS QH QD AC 9C 10C 10D 2C 3C 8C JC JD | AD 9D 2D 3D 8D"
 
 
 def test_the_worked_hand_comes_down_to_six_cards_in_dealt_order():
-    assert first_shown(stacked(WORKED_HAND), "arrange", 0).hand == cards("QD AC 9C 2C 3C 8C")
+    assert make_game(WORKED_HAND.split("|")).view.hand == cards("QD AC 9C 2C 3C 8C")
 
 
 def test_the_discards_after_the_deal_are_one_event_for_each_seat_that_has_pairs():
@@ -47,18 +48,20 @@ def test_the_discards_after_the_deal_are_one_event_for_each_seat_that_has_pairs(
 
 
 def test_of_three_alike_the_last_dealt_is_kept_where_it_lies():
-    game = stacked("7C 2C 7D 3C 7H 4C | 7S 2D 3D 4D QS")
-    assert first_shown(game, "arrange", 0).hand == cards("2C 3C 7H 4C")
+    game = make_game(["7C 2C 7D 3C 7H 4C", "7S 2D 3D 4D QS"])
+    assert game.view.hand == cards("2C 3C 7H 4C")
 
 
 def test_of_four_alike_none_is_kept():
-    game = stacked("7C 7D 2C 7H 7S | 2D QS")
-    assert first_shown(game, "arrange", 0).hand == cards("2C")
+    game = make_game(["7C 7D 2C 7H 7S", "2D QS"])
+    assert game.view.hand == cards("2C")
 
 
 def test_a_card_that_does_not_pair_joins_the_end_of_the_hand():
-    game = stacked("QS 2C 3C | 3D 2D")
-    assert first_shown(game, "arrange", 1).hand == cards("3D 2D QS")
+    game = make_game(["QS 2C 3C", "3D 2D"])
+    game.answer(game.view.hand)
+    game.answer(0)
+    assert game.view.hand == cards("3D 2D QS")
 
 
 def test_a_whole_round_event_by_event():

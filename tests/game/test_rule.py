@@ -1,8 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from oldmaid_core import PluginError, Rule, hookimpl
-from oldmaid_core.game.rule import stage_of
+from oldmaid_core import PluginError, Rule, hookimpl, load_variant
 from oldmaid_plugins.rules.pickup import OfferOnward
 
 
@@ -10,7 +9,8 @@ def test_a_rule_without_a_name_is_called_after_its_class():
     class YoungestStarts(OfferOnward):
         pass
 
-    assert (YoungestStarts.name, stage_of(YoungestStarts)) == ("youngest_starts", "pickup")
+    game = load_variant("classic", settings={"pickup": "youngest_starts"}, plugins=[YoungestStarts])
+    assert (YoungestStarts.name, game.rules["pickup"]) == ("youngest_starts", YoungestStarts())
 
 
 def test_the_tabulable_promise_is_not_inherited():
@@ -72,5 +72,6 @@ def wrapper():
     ],
 )
 def test_a_class_that_is_neither_a_rule_nor_a_modifier_is_told_why(members, message):
+    ours = type("Ours", (Rule,), {"__module__": __name__, **members})
     with pytest.raises(PluginError, match=f'rule "ours".*{message}'):
-        stage_of(type("Ours", (Rule,), {"__module__": __name__, **members}))
+        load_variant("classic", plugins=[ours])

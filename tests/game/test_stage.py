@@ -23,14 +23,14 @@ from oldmaid_core import (
     Swapped,
     hookimpl,
 )
-from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_plugins.rules.scoring import Marks
-from tests.game.stories import DealerAt, cards, play, story, turns, variant, went_out
+from tests.game.stories import STAGES, DealerAt, cards, play, story, turns, variant, went_out
 
 
 def class_with(stage, hook, name, **members):
+    """Classes of one name would replace each other, as they do in a notebook."""
     members |= {"__module__": __name__, "name": name, f"oldmaid_{stage}": hook}
-    return type("Ours", (Rule,), members)
+    return type(f"{name}_{stage}", (Rule,), members)
 
 
 def rule(stage, hook, **members):
@@ -44,8 +44,8 @@ def modifier(stage, change, name="tweak", **members):
     return class_with(stage, hookimpl(wrapper=True)(hook), name, **members)()
 
 
-def three_play(*rules):
-    return play(variant(*rules), [Strategy] * 3)[-1]
+def three_play(*rules, modifiers=()):
+    return play(variant(*rules, modifiers=modifiers), [Strategy] * 3)[-1]
 
 
 def dealt_sizes(record):
@@ -100,14 +100,14 @@ CHANGES = {
 def test_a_hook_can_be_replaced_or_wrapped(stage):
     assert not SIGNS[stage](three_play())
     assert SIGNS[stage](three_play(rule(stage, REPLACEMENTS[stage])))
-    assert SIGNS[stage](three_play(modifier(stage, CHANGES[stage])))
+    assert SIGNS[stage](three_play(modifiers=[modifier(stage, CHANGES[stage])]))
 
 
 def test_later_modifiers_wrap_earlier_ones_and_one_may_be_listed_twice():
-    double = modifier("scoring", lambda points: [2 * each for each in points])
+    double = modifier("scoring", lambda points: [2 * each for each in points], "double")
     add_one = modifier("scoring", lambda points: [each + 1 for each in points])
-    assert story("QS | 2C 2D", double, add_one).points == (3, 1)
-    assert story("QS | 2C 2D", add_one, double, double).points == (8, 4)
+    assert story("QS | 2C 2D", modifiers=[double, add_one]).points == (3, 1)
+    assert story("QS | 2C 2D", modifiers=[add_one, double, double]).points == (8, 4)
 
 
 def test_one_modifier_can_wrap_several_stages():
@@ -121,13 +121,13 @@ def test_one_modifier_can_wrap_several_stages():
         def oldmaid_scoring(self, outcome):
             return [mark * outcome.places[0] for mark in (yield)]
 
-    record = story("2C QS | 2D", Both())
+    record = story("2C QS | 2D", modifiers=[Both()])
     assert (turns(record), record.points) == ("0<1", (2, 0))
 
 
 def test_a_modifier_can_say_that_the_maid_is_wanted():
     flip = modifier("scoring", lambda points: [-each for each in points], maid_is_wanted=True)
-    assert variant(Marks(), flip).public_rules(2).maid_is_wanted
+    assert variant(Marks(), modifiers=[flip]).public_rules(2).maid_is_wanted
 
 
 @pytest.mark.parametrize("direction", ["clockwise", "anticlockwise"])
@@ -151,9 +151,9 @@ def test_points_of_any_numeric_type_become_plain_numbers():
     assert repr(story("QS | 2C 2D", scoring).points) == "(2, 0.5)"
 
 
-def failure(*rules):
+def failure(*rules, modifiers=()):
     with pytest.raises(PluginError) as caught:
-        three_play(*rules)
+        three_play(*rules, modifiers=modifiers)
     assert caught.value.exit_status == 1
     return str(caught.value)
 
@@ -166,7 +166,8 @@ def test_an_answer_of_the_wrong_kind_names_the_rule_and_the_hook(stage, answer):
     assert failure(rule(stage, lambda self: answer)).startswith(
         f'{stage} rule "ours": oldmaid_{stage} '
     )
-    assert f'modifier "tweak": oldmaid_{stage} ' in failure(modifier(stage, lambda _: answer))
+    tweak = modifier(stage, lambda _: answer)
+    assert f'modifier "tweak": oldmaid_{stage} ' in failure(modifiers=[tweak])
 
 
 def out_of_turn(self, table):
@@ -251,7 +252,7 @@ def test_an_exception_names_the_rule_that_raised_it_and_not_its_wrappers(stage, 
         raise error.with_traceback(None)
 
     for wrappers in ([], [modifier(stage, lambda answer: answer)]):
-        message = failure(rule(stage, fail), *wrappers)
+        message = failure(rule(stage, fail), modifiers=wrappers)
         assert message.startswith(f'{stage} rule "ours": oldmaid_{stage} raised ')
         assert ", in fail\n" in message
         assert "oldmaid_core" not in message
@@ -263,13 +264,13 @@ def test_an_exception_in_a_modifier_names_the_modifier():
         def oldmaid_scoring(self):
             return (yield)
 
-    message = failure(modifier("scoring", lambda points: 1 / 0), Harmless())
+    message = failure(modifiers=[modifier("scoring", lambda points: 1 / 0), Harmless()])
     assert message.startswith('modifier "tweak": oldmaid_scoring raised ZeroDivisionError')
 
 
 def test_a_modifier_must_yield():
     hook = hookimpl(wrapper=True)(lambda self: [0, 0, 0])
-    message = failure(class_with("scoring", hook, "tweak")())
+    message = failure(modifiers=[class_with("scoring", hook, "tweak")()])
     assert message.startswith('modifier "tweak": oldmaid_scoring cannot be used')
 
 
@@ -303,7 +304,7 @@ def test_a_modifier_cannot_ask_to_wrap_a_later_one():
             return [2 * each for each in (yield)]
 
     add_one = modifier("scoring", lambda points: [each + 1 for each in points])
-    assert story("QS | 2C 2D", Double(), add_one).points == (3, 1)
+    assert story("QS | 2C 2D", modifiers=[Double(), add_one]).points == (3, 1)
 
 
 def test_a_pairing_that_does_not_mention_it_is_laid_face_down():
@@ -317,7 +318,7 @@ def test_a_method_of_any_name_can_say_which_hook_it_is():
         def nothing_to_pay(self):
             return [0, 0]
 
-    assert story("QS | 2C 2D", Generous()).points == (0, 0)
+    assert story("QS | 2C 2D", scoring=Generous()).points == (0, 0)
 
 
 def test_a_hook_of_a_later_release_may_be_marked_as_optional():

@@ -26,7 +26,6 @@ from oldmaid_core import (
     View,
     play_match,
 )
-from oldmaid_core.game.strategy import PublicRules
 from oldmaid_plugins.rules.pairing import ByRank, ByRankAndColour
 from oldmaid_plugins.rules.removal import AnyCard, NamedCards
 from oldmaid_plugins.rules.scoring import MaidWins
@@ -104,7 +103,8 @@ def test_the_rules_that_a_bot_knows_do_not_depend_on_the_secret_removal():
     for seed in range(5):
         match = play_match(game, [Strategy] * 2, rounds=1, seed=seed)
         removed.add(match.rounds[0][-1].removed)
-        known.append([getattr(match.bots[0].rules, each.name) for each in fields(PublicRules)])
+        rules = match.bots[0].rules
+        known.append([getattr(rules, each.name) for each in fields(rules)])
     assert len(removed) > 1
     assert all(each == known[0] for each in known)
     assert len(match.bots[0].rules.deck) == 52
@@ -122,7 +122,7 @@ class Vandal(Strategy):
             for kind in (list, dict, set):
                 if isinstance(item, kind):
                     kind.clear(item)
-            if isinstance(item, Card | Event | View | PublicRules):
+            if isinstance(item, Card | Event | View | type(self.rules)):
                 for name in [name for name in dir(item) if not name.startswith("__")]:
                     with suppress(AttributeError, TypeError):
                         setattr(item, name, 0)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from oldmaid_core import ConfigError, Strategy
 from oldmaid_plugins.rules import deck, go_out, pairing, removal
-from tests.game.any_variant import MATCH, PLAY, TABLE, choice, expected_maids, packs
+from tests.game.any_variant import MATCH, PLAY, TABLE, choice, combined, expected_maids, packs
 from tests.game.audit import audit
-from tests.game.stories import Stubborn, play, variant
+from tests.game.stories import Stubborn, play
 
 LONE_CARD = deck.Pictures(pairs=0), removal.Nothing(), pairing.ByRank()
 ONE_RANK = deck.Standard(ranks=["Q"]), removal.OfRank(), pairing.ByRank()
@@ -18,10 +18,10 @@ ONE_RANK = deck.Standard(ranks=["Q"]), removal.OfRank(), pairing.ByRank()
 @given(packs())
 def test_a_pack_is_refused_only_if_some_removal_leaves_no_maid_or_two(pack):
     if maids := expected_maids(pack):
-        assert variant(*pack).pack.possible_maids == maids
+        assert combined(*pack).pack.possible_maids == maids
     else:
         with pytest.raises(ConfigError, match=r"maid|cannot be paired up"):
-            variant(*pack)
+            combined(*pack)
 
 
 @settings(max_examples=150)
@@ -37,7 +37,7 @@ def test_a_pack_is_refused_only_if_some_removal_leaves_no_maid_or_two(pack):
 @example(LONE_CARD, (go_out.ByPairing(),), (), {}, 16, Strategy)
 @example(ONE_RANK, (go_out.ByPairing(),), (), {}, 16, Stubborn)
 def test_any_combination_of_rules_plays_correctly(pack, others, match, table, players, bot):
-    game = variant(*pack, *others, *match, **table)
+    game = combined(*pack, *others, *match, **table)
     assert all(rule.describe().endswith(".") for rule in game.rules.values())
     for record in play(game, [bot] * players, rounds=3):
         audit(game, record)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from oldmaid_core import Game, IllegalAnswer, Strategy, Swapped
+from oldmaid_core.testing import make_game
 from oldmaid_plugins.rules.interlude import SwapHands
-from tests.game.stories import DealerAt, Scripted, cards, play, stacked, story, turns
+from tests.game.stories import DealerAt, Scripted, cards, play, stacked, story, turns, variant
 
 HANDS = "2C 3C | 2D QS | 4C 4D | 3D"
 
@@ -82,7 +83,7 @@ def test_those_who_could_hold_the_maid_are_asked_in_order_until_they_have_called
 
 
 def test_a_call_is_true_or_false():
-    game = Game(stacked(HANDS, SwapHands()))
+    game = make_game(HANDS.split("|"), variant(SwapHands()))
     with pytest.raises(IllegalAnswer, match="answered None, not True or False"):
         game.answer(None)
 

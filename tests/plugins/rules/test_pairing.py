@@ -73,7 +73,7 @@ def test_pictures_of_numbers_add_up_too():
 def test_a_word_pairs_with_its_other_side_and_not_with_its_copy(pairs):
     hot, cold, up, down, maid = map(Card, ["hot", "cold", "up", "down", "Old Maid"])
     deal = Stacked.model_construct(hands=[[hot, up, hot, down, maid], [cold, cold, up, down]])
-    game = variant(Pictures(pairs=pairs, copies=4), Nothing(), deal, DealerAt(), max_players=2)
+    game = variant(Pictures(pairs=pairs, copies=4), Nothing(), deal, DealerAt(), players=2)
     assert first_shown(game, "arrange", 0).hand == (hot, hot, maid)
     assert game.public_rules(2).pairs(cold, hot)
 

@@ -7,12 +7,8 @@ from typing import Literal, get_args, get_origin
 import pytest
 
 from oldmaid_core import load_variant
-from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import stage_of
-from oldmaid_core.reading.problems import Problems
-from oldmaid_core.reading.values import read_model
-from oldmaid_core.reading.yaml_file import read_fragment
 from oldmaid_plugins.rules import RULES
+from tests.game.stories import STAGES, stage_hooked
 from tests.loading.variants.shown import SHIPPED
 
 PAGE = (Path(__file__).parents[3] / "docs" / "variants.md").read_text(encoding="utf-8")
@@ -32,10 +28,18 @@ def choices(annotation):
     return {word for part in get_args(annotation) for word in choices(part)}
 
 
+def with_option(stage, rule, name, typed):
+    """The rule as a variant has it. Every pairing can pair pictures, which have their own maid."""
+    pictures = {"deck": "pictures", "removal": "none"}
+    settings = pictures if stage == "pairing" or rule.name == "pictures" else {}
+    settings[stage] = f"{{rule: {rule.name}, {name}: {typed}}}"
+    return load_variant("classic", settings=settings).rules[stage]
+
+
 @pytest.mark.parametrize("stage", STAGES)
 def test_the_reference_has_each_rule_with_its_options_defaults_and_choices(stage):
     text = section(stage)
-    rules = [rule for rule in RULES if stage_of(rule) == stage]
+    rules = [rule for rule in RULES if stage_hooked(rule) == stage]
     assert re.findall(r"^- `(\w+)`:", text, re.M) == [rule.name for rule in rules]
     defaults = dict(re.findall(r"`(\w+)`\s\(`([^`]+)`\)", text))
     assert set(defaults) <= {name for rule in rules for name in rule.model_fields}
@@ -43,8 +47,7 @@ def test_the_reference_has_each_rule_with_its_options_defaults_and_choices(stage
         for name, field in rule.model_fields.items():
             assert {name, *choices(field.annotation)} <= set(code_in(text))
             if not field.is_required():
-                typed = read_fragment(defaults[name], "the page", Problems()).raw
-                assert read_model({name: typed}, rule, {}) == rule()
+                assert with_option(stage, rule, name, defaults[name]) == rule()
 
 
 def test_the_catalogue_has_each_built_in_variant():
@@ -59,5 +62,5 @@ def test_each_recipe_is_a_variant_of_its_own(write):
 
 
 def test_every_rule_that_the_odds_tabulate_promises_that_they_may():
-    tabulated = [rule for rule in RULES if stage_of(rule) in ("deal", "pickup", "go_out")]
+    tabulated = [rule for rule in RULES if stage_hooked(rule) in ("deal", "pickup", "go_out")]
     assert {rule.tabulable for rule in tabulated} == {True}

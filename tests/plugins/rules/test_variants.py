@@ -4,13 +4,26 @@ import json
 from collections import Counter
 from math import sqrt
 from pathlib import Path
+from random import Random
 from statistics import fmean, stdev
 
 import pytest
 import yaml
 
-from oldmaid_core import Card, Dealt, Game, TookFromPile, load_variant, play_match, seat_odds
-from tests.game.stories import results_of, variant
+from oldmaid_core import (
+    Card,
+    Dealt,
+    Drew,
+    Game,
+    Rule,
+    Strategy,
+    TookFromPile,
+    hookimpl,
+    load_variant,
+    play_match,
+    seat_odds,
+)
+from tests.game.stories import CLASSIC_RULES
 from tests.loading.variants.shown import dump
 
 ROOT = Path(__file__).parents[3]
@@ -26,14 +39,33 @@ def rows_of(name):
     return [row for row in rows if row["variant"] == name or not row["settings"]]
 
 
-def deviations(game, row, rounds):
+def blind_play(name, settings, players, rounds):
+    """Each round's outcome, which is by position, and each round's number of draws."""
+    outcomes, draws = [], Counter()
+
+    class Noting(Rule):
+        @hookimpl(wrapper=True)
+        def oldmaid_scoring(self, outcome):
+            outcomes.append(outcome)
+            return (yield)
+
+    variant = load_variant(name, settings=[*settings, "modifiers=noting"], plugins=[Noting])
+    game, blind = Game(variant, players, rounds), Strategy()
+    blind.rng = Random(0)
+    while question := game.question:
+        view = game.view
+        game.answer(getattr(blind, question)(view))
+        draws[view.round] += sum(isinstance(event, Drew) for event in game.events)
+    return outcomes, [draws[number + 1] for number in range(len(outcomes))]
+
+
+def deviations(name, settings, row, rounds):
     """How many standard errors each of the engine's figures lies from the row's."""
-    results = results_of(game, row["players"], rounds)
-    draws = [result.draws for result in results]
+    outcomes, draws = blind_play(name, settings, row["players"], rounds)
     yield (fmean(draws) - row["mean_draws"]) / stdev(draws) * sqrt(rounds)
-    places = [result.outcome.places for result in results]
+    places = [outcome.places for outcome in outcomes]
     for at in range(row["players"]):
-        maid = fmean(result.outcome.loser == at for result in results)
+        maid = fmean(outcome.loser == at for outcome in outcomes)
         first = fmean((each[at] == min(each)) / each.count(min(each)) for each in places)
         for share, chance in ((maid, row["maid"][at]), (first, row["first_out"][at])):
             yield (share - chance) / sqrt(chance * (1 - chance) / rounds)
@@ -41,8 +73,7 @@ def deviations(game, row, rounds):
 
 def worst_deviation(name, row, *changes):
     settings = [f"{key}={value}" for key, value in row["settings"].items()]
-    game = load_variant(name, settings=[*settings, *changes])
-    return max(map(abs, deviations(game, row, ROUNDS[row["players"]])))
+    return max(map(abs, deviations(name, [*settings, *changes], row, ROUNDS[row["players"]])))
 
 
 @pytest.mark.slow
@@ -66,7 +97,7 @@ def test_so_few_rounds_are_enough_to_notice_a_slip(name, slip):
 
 
 def test_classic_is_the_first_rule_of_each_stage_with_its_defaults():
-    assert load_variant("classic").rules == variant().rules
+    assert load_variant("classic").rules == {stage: rule() for stage, rule in CLASSIC_RULES.items()}
 
 
 SECRET_CARD = {"removal.rule": "random", "removal.never": []}
