@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from oldmaid_core.loading.registry import Registry
+from tests.loading.variants.shown import SHIPPED
 from tests.odds.agreement import SIGMAS, assert_chances_agree
 from tests.odds.asking import odds
 
@@ -69,7 +69,7 @@ def test_variants_that_differ_only_in_show_have_the_same_odds(variant, model):
     assert_chances_agree(odds(4, first, variant, rounds=10_000), sampled(row))
 
 
-@pytest.mark.parametrize("variant", [offer.name for offer in Registry().offers("variant")])
+@pytest.mark.parametrize("variant", SHIPPED)
 @pytest.mark.slow
 def test_built_in_variants_are_solved_for_two_but_for_sums_and_swaps(variant):
     found = odds(2, variant=variant, rounds=10)

@@ -11,7 +11,7 @@ from oldmaid_core import ConfigError, load_variant
 from tests.loading.files import tournament_from, variant_from
 from tests.loading.variants.shown import SHIPPED, dump
 
-pytestmark = pytest.mark.filterwarnings("ignore::oldmaid_core.game.errors.OldMaidWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 KEYS = st.sampled_from(
     """name description extends players min max fan plugins deck removal pairing pickup modifiers

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import Card, load_variant
-from oldmaid_core.game.errors import OldMaidWarning
 from tests.loading.files import refusal, tournament_from, variant_from
 
 SAMPLES = Path(__file__).parents[1] / "data" / "as-typed"
@@ -23,7 +22,7 @@ bots:
 rounds: 20
 """
 
-pytestmark = pytest.mark.filterwarnings("error::oldmaid_core.game.errors.OldMaidWarning")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +158,7 @@ def test_a_gap_in_a_list_of_names_is_passed_over(write, text):
 
 
 def test_a_hash_that_looks_like_part_of_a_name_gets_a_warning(write):
-    with pytest.warns(OldMaidWarning, match='ours.yaml:1:7: .*in quotes: "Team #1"'):
+    with pytest.warns(UserWarning, match='ours.yaml:1:7: .*in quotes: "Team #1"'):
         assert variant_from(write, "name: Team #1\n").name == "Team"
 
 

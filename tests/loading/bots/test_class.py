@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oldmaid_core import ConfigError, play_match
-from oldmaid_core.game.errors import OldMaidWarning
 from tests.running.bots import bot
 
 pytestmark = pytest.mark.filterwarnings("ignore:skipped")
@@ -86,7 +85,7 @@ def test_whatever_gives_no_bot_is_named_with_the_reason(export):
         "gus/work.zip": zipped({"../bot.py": BOT}),
         "hal/.DS_Store": "",
     }
-    with pytest.warns(OldMaidWarning) as caught:
+    with pytest.warns(UserWarning, match="skipped") as caught:
         assert names(export(files)) == ["ann"]
     assert sorted(
         re.split(r"[/\\]", str(each.message), maxsplit=1)[1].replace("\\", "/") for each in caught
@@ -136,7 +135,7 @@ def test_a_bot_has_its_neighbours_and_its_data_and_its_own_path_finds_it(export)
 
 def test_a_broken_link_does_not_stop_the_class(write):
     write("class/ann.py", BOT).with_name("bob.py").symlink_to("gone.py")
-    with pytest.warns(OldMaidWarning, match=r"bob\.py: its link is broken"):
+    with pytest.warns(UserWarning, match=r"bob\.py: its link is broken"):
         assert names("class") == ["ann"]
 
 
@@ -194,5 +193,5 @@ def test_zips_inside_one_another_are_followed_only_so_far(write):
     work = zipped({"bot.py": BOT})
     for _ in range(5):
         work = zipped({"more.zip": work})
-    with pytest.warns(OldMaidWarning, match="limit of 5 zips"):
+    with pytest.warns(UserWarning, match="limit of 5 zips"):
         assert names(write("class.zip", zipped({"ann/a.py": BOT, "bob.zip": work}))) == ["ann"]

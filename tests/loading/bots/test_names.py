@@ -3,7 +3,6 @@
 import pytest
 
 from oldmaid_core import ConfigError, play_match, run_tournament
-from oldmaid_core.game.errors import OldMaidWarning
 from tests.running.bots import bot
 
 TWO = """
@@ -64,7 +63,7 @@ def test_a_tournament_numbers_repeats_takes_names_and_gives_each_bots_source(wri
 
 def test_a_file_with_no_strategy_is_listed_if_swept_up_and_refused_if_named(write):
     write("team1/words.py", "ONE = 1")
-    with pytest.warns(OldMaidWarning, match="skipped team1/words.py"):
+    with pytest.warns(UserWarning, match="skipped team1/words.py"):
         assert names("team1") == ["bot"]
     with pytest.raises(ConfigError, match=r"words\.py defines no Strategy"):
         names("team1/words.py")
@@ -111,7 +110,7 @@ def test_a_tournaments_bots_are_found_from_its_folder_and_mistakes_from_its_line
 def test_what_was_handed_in_under_the_wrong_name_is_listed(write):
     for file in ("team3/mybot.py", "team1/lee.py.txt", "team1/kim.ipynb", "team1/bot.ipynb"):
         write(file, "")
-    with pytest.warns(OldMaidWarning) as caught:
+    with pytest.warns(UserWarning, match="skipped") as caught:
         names("team*/bot.py", "team1")
     assert [str(each.message) for each in caught] == [
         "skipped team3: nothing in it matches bot.py.",

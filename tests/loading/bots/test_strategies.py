@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from oldmaid_core import ConfigError, PluginError, play_match
-from oldmaid_core.game.errors import OldMaidWarning
 from tests.running.bots import bot
 
 TUNED = """
@@ -53,12 +52,12 @@ def test_a_wrong_option_is_refused(write, reference, message):
     ("typed", "meant"), [("Pick", "pick"), ("arange", "arrange"), ("pick_card", "pick")]
 )
 def test_a_misspelt_method_gets_a_warning(write, typed, meant):
-    with pytest.warns(OldMaidWarning, match=f'{typed} is never called. Did you mean "{meant}"'):
+    with pytest.warns(UserWarning, match=f'{typed} is never called. Did you mean "{meant}"'):
         seated(write("mine.py", bot(method=typed)))
 
 
 def test_a_method_outside_the_class_gets_a_warning(write):
-    with pytest.warns(OldMaidWarning, match="arrange is outside the class"):
+    with pytest.warns(UserWarning, match="arrange is outside the class"):
         seated(write("mine.py", bot(top="def arrange(self, view): pass")))
 
 
@@ -143,7 +142,7 @@ def test_a_class_that_is_still_abstract_gets_a_warning_and_its_parent_none(write
         class Back(Base):
             def favorite(self): ...
     """
-    with pytest.warns(OldMaidWarning, match="Back is left out.*favourite") as caught:
+    with pytest.warns(UserWarning, match="Back is left out.*favourite") as caught:
         assert type(seated(write("mine.py", code))).__name__ == "Front"
     assert len(caught) == 1
 

@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from oldmaid_core import play_match, run_tournament
-from oldmaid_core.loading.code.source import fixed_path
+from oldmaid_core import Strategy, play_match, run_tournament
 from tests.running.bots import bot, first_faults
 
 INSERT = "sys.path.insert(0, os.path.dirname(__file__))"
@@ -37,8 +36,12 @@ def test_an_installed_package_may_still_add_its_own_folder(write, monkeypatch, t
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(site, "getsitepackages", lambda: [tmp_path / "installed"])
     files = write("installed/vendor/its_part.py", "N = 1"), write("class/stray_part.py", "")
-    with fixed_path():
-        sys.path += [str(file.parent.absolute()) for file in files]
-        assert __import__("its_part").N == 1
-        with pytest.raises(ModuleNotFoundError):
-            __import__("stray_part")
+
+    class Importing(Strategy):
+        def __init__(self):
+            sys.path += [str(file.parent.absolute()) for file in files]
+            self.imported = __import__("its_part").N
+            with pytest.raises(ModuleNotFoundError):
+                __import__("stray_part")
+
+    assert play_match("classic", [Importing, Strategy], rounds=1).bots[0].imported == 1

@@ -1,5 +1,6 @@
 """Other people's plugins, from files and from installed packages."""
 
+import json
 import pickle
 import re
 import subprocess
@@ -9,8 +10,6 @@ import textwrap
 import pytest
 
 from oldmaid_core import ConfigError, PluginError, load_variant, play_match
-from oldmaid_core.game.errors import OldMaidWarning
-from oldmaid_core.loading.registry import Registry
 from tests.running.bots import bot
 
 IMPORTS = "from oldmaid_core import Rule, Strategy, hookimpl\n"
@@ -49,16 +48,23 @@ def install(write, tmp_path, monkeypatch):
         sys.modules.pop(module, None)
 
 
-def offers(path):
-    plugin = Registry().with_plugins([path]).plugins[-1]
-    return [(offer.kind, offer.name) for offer in plugin.offers]
+@pytest.fixture
+def offers(oldmaid):
+    """What `oldmaid list` finds in a plugin file."""
+
+    def offers(path):
+        listed = json.loads(oldmaid("list", "--plugin", path, "--format=json").stdout)["installed"]
+        ours = (row for row in listed if row["origin"] == str(path))
+        return [(row["stage"] or row["kind"], row["name"]) for row in ours]
+
+    return offers
 
 
 def points(variant):
     return play_match(variant, ["random"] * 2, rounds=1).points
 
 
-def test_a_file_offers_the_classes_that_it_defines_and_not_those_that_it_imports(plugin):
+def test_a_file_offers_the_classes_that_it_defines_and_not_those_that_it_imports(plugin, offers):
     path = plugin("""
         from oldmaid_plugins.rules.pickup import OfferOnward
 
@@ -77,14 +83,14 @@ def test_a_file_offers_the_classes_that_it_defines_and_not_those_that_it_imports
         class Lazy(Strategy): ...
     """)
     assert offers(path) == [
-        ("modifier", "tweak"),
         ("pickup", "parent"),
         ("pickup", "child"),
-        ("strategy", "lazy"),
+        ("modifier", "tweak"),
+        ("bot", "lazy"),
     ]
 
 
-def test_a_file_that_also_lists_its_rules_offers_each_once(plugin):
+def test_a_file_that_also_lists_its_rules_offers_each_once(plugin, offers):
     assert offers(plugin(OFFERS_FLAT_RATE)) == [("scoring", "flat_rate")]
 
 
@@ -192,10 +198,11 @@ def test_a_plugin_that_hangs_as_it_loads_is_stopped_and_its_line_is_shown(
         load_variant("classic", settings={stage: "flat_rate"}, plugins=[path])
 
 
-def test_a_rule_that_is_still_abstract_gets_a_warning(plugin):
+def test_a_rule_that_is_still_abstract_gets_a_warning(plugin, offers):
     path = plugin(f"import abc{FLAT_RATE}    @abc.abstractmethod\n    def bill(self): ...")
-    with pytest.warns(OldMaidWarning, match="ours.py: FlatRate is left out.*bill"):
-        assert offers(path) == []
+    with pytest.warns(UserWarning, match="ours.py: FlatRate is left out.*bill"):
+        load_variant("classic", plugins=[path])
+    assert offers(path) == []
 
 
 @pytest.mark.parametrize(
@@ -234,7 +241,7 @@ def test_a_listener_that_raises_is_named(plugin):
 
 
 def test_what_a_plugin_prints_as_it_loads_stays_off_standard_output(plugin, capsys):
-    offers(plugin("print('hello')"))
+    load_variant("classic", plugins=[plugin("print('hello')")])
     assert capsys.readouterr() == ("", "hello\n")
 
 
@@ -279,7 +286,7 @@ def test_a_rule_that_fails_in_a_worker_is_named_with_status_1(plugin, write, old
 )
 def test_a_file_that_cannot_be_imported_shows_its_own_line(plugin, code):
     with pytest.raises(ConfigError, match=r'(?s)ours\.py cannot be imported.*ours\.py", line 2'):
-        offers(plugin(code))
+        load_variant("classic", plugins=[plugin(code)])
 
 
 def test_an_installed_package_makes_names_available_and_changes_nothing_else(install, write):
@@ -295,14 +302,14 @@ def test_an_installed_package_makes_names_available_and_changes_nothing_else(ins
 def test_a_broken_installed_plugin_is_a_warning_and_the_rest_work(install, code):
     install("a-wreck", code)
     install("flat-pack", OFFERS_FLAT_RATE)
-    with pytest.warns(OldMaidWarning, match='the installed plugin "a-wreck" could not be loaded'):
+    with pytest.warns(UserWarning, match='the installed plugin "a-wreck" could not be loaded'):
         variant = load_variant("classic", settings=["scoring=flat_rate"])
     assert points(variant) == (7, 7)
 
 
 def test_an_installed_rule_with_a_misspelt_hook_is_an_error_only_when_it_is_used(install):
     install("flat-pack", OFFERS_FLAT_RATE.replace("scoring", "scorng"))
-    with pytest.warns(OldMaidWarning, match="oldmaid_scorng"):
+    with pytest.warns(UserWarning, match="oldmaid_scorng"):
         load_variant("classic")
     with pytest.raises(PluginError, match='flat-pack: rule "flat_rate": oldmaid_scorng'):
         load_variant("classic", settings=["scoring=flat_rate"])

@@ -3,7 +3,6 @@
 import pytest
 
 from oldmaid_core import ConfigError, load_variant, play_match
-from oldmaid_core.game.errors import OldMaidWarning
 from oldmaid_plugins.rules.pairing import ByRankAndColour
 
 
@@ -39,7 +38,7 @@ def test_a_clash_is_an_error_when_the_name_is_used_and_names_both_plugins(write)
 def test_a_plugins_rule_wins_with_a_warning_over_a_name_that_the_first_release_lacked(write):
     file = write("ours.py", "from oldmaid_plugins.rules.pairing import *\nclass Sum(ByRank): ...")
     assert type(rule("pairing", "rank", file)).__name__ == "ByRank"
-    with pytest.warns(OldMaidWarning, match=r'"sum" of ours\.py is used in place of the built-in'):
+    with pytest.warns(UserWarning, match=r'"sum" of ours\.py is used in place of the built-in'):
         assert "total" not in type(rule("pairing", "sum", file)).model_fields
 
 
@@ -58,7 +57,7 @@ def variants(write):
 
 
 def test_a_plugins_variant_wins_likewise(variants):
-    with pytest.warns(OldMaidWarning, match='the variant "knockout" of pack.ours.py is used'):
+    with pytest.warns(UserWarning, match='the variant "knockout" of pack.ours.py is used'):
         assert (
             load_variant("knockout", plugins=variants(knockout="fan: bluffing")).fan == "bluffing"
         )
