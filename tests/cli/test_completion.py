@@ -1,12 +1,16 @@
 import pytest
-from click.shell_completion import ShellComplete
-
-from oldmaid_core.cli.main import main
 
 
-def completions(line):
-    *words, typed = line.split(" ")
-    return ShellComplete(main, {}, "oldmaid", "_OLDMAID_COMPLETE").get_completions(words, typed)
+@pytest.fixture
+def completions(oldmaid):
+    """What bash is told at the end of a line: the type and the value of each completion."""
+
+    def completions(line):
+        asked = {"COMP_WORDS": f"oldmaid {line}", "COMP_CWORD": str(len(line.split()))}
+        told = oldmaid(env={"_OLDMAID_COMPLETE": "bash_complete", **asked}).stdout
+        return [item.split(",") for item in told.splitlines()]
+
+    return completions
 
 
 @pytest.mark.parametrize(
@@ -24,9 +28,9 @@ def completions(line):
         ("show sch", ["schwarzer-peter"]),
     ],
 )
-def test_names_complete(line, expected):
-    assert [item.value for item in completions(line)] == expected
+def test_names_complete(completions, line, expected):
+    assert [value for _, value in completions(line)] == expected
 
 
-def test_what_is_no_name_completes_as_a_file():
-    assert [item.type for item in completions("run --bot bots/")] == ["file"]
+def test_what_is_no_name_completes_as_a_file(completions):
+    assert [kind for kind, _ in completions("run --bot bots/")] == ["file"]

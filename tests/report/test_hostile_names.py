@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import run_tournament
-from oldmaid_core.report.text import printable
 from tests.report.hostile import FAULTY, NAMES, write_tournament
 from tests.report.samples import Page
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
+WRITTEN_OUT = {NAMES[-1]: r"\x1b[2J\u202e{{7*7}}"}
 VARIANT = "a b's.yaml"
 MATCH = ["replay", "night.yaml", "--match", "1", "--workers", "1"]
 TABLES = [["report", "night.db"], ["odds", VARIANT, "--players", "2"]]
@@ -47,7 +47,7 @@ def output(folder, oldmaid, monkeypatch):
 
 @pytest.mark.parametrize("command", [["report", "night.db"], MATCH, ["show", VARIANT]])
 def test_the_terminal_shows_a_name_with_its_escapes_written_out(output, command):
-    assert printable(NAMES[-1]) in output(*command)
+    assert WRITTEN_OUT[NAMES[-1]] in output(*command)
 
 
 @pytest.mark.slow
@@ -91,7 +91,7 @@ def test_html_shows_each_name_and_gains_no_markup(output, arguments, status, nam
     output(*arguments, "--html", "page.html", status=status)
     html = Path("page.html").read_bytes().decode()
     page = Page(html)
-    assert [name for name in names if printable(name) not in page.text] == []
+    assert [name for name in names if WRITTEN_OUT.get(name, name) not in page.text] == []
     assert not CONTROL.search(html)
     assert "img" not in page.tags
     *data, _ = page.scripts

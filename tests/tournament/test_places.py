@@ -10,7 +10,6 @@ import pytest
 from scipy import stats
 
 from oldmaid_core import run_duel, run_tournament
-from oldmaid_core.tournament.results_file import read_results
 from tests.running.bots import bot, rows
 
 BOTS = ["keeper", "hider", "sorter"]
@@ -47,12 +46,14 @@ def test_the_standings_are_those_of_the_replayed_matches(oldmaid, pool, rule):
         assert (row["low"] + row["high"]) / 2 == pytest.approx(fmean(places[name]))
 
 
-def test_a_knockout_is_stored_and_extended(write, pool):
+def test_a_knockout_is_stored_and_extended(write, oldmaid, pool):
     options = {"bots": BOTS, "settings": "match=knockout"}
     run_tournament(**options, repetitions=2, out="a.db")
-    longer = run_tournament(**options, repetitions=4, out="b.db")
+    longer = run_tournament(**options, repetitions=4, out="b.db", html="b.html")
     assert run_tournament(**options, repetitions=4, out="a.db") == longer
-    assert read_results(Path("a.db")) == longer
+    reported = oldmaid("report", "a.db", "--format=json", "--html=a.html")
+    assert json.loads(reported.stdout) == longer.to_dict()
+    assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
 
 
 def test_rounds_is_ignored_with_a_warning_only_if_it_was_given(write, oldmaid, pool):

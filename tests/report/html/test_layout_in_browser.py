@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from oldmaid_core.report.html.pages import tournament_page
 from tests.report.samples import SHORT_PACK, played
 
 pytestmark = pytest.mark.slow
@@ -30,7 +29,9 @@ OVERLAPS = """(scales) => scales.filter((scale) => {
 def html(tmp_path_factory):
     tournament = tmp_path_factory.mktemp("class") / "class.yaml"
     tournament.write_text(f"bots: {[{'strategy': 'random', 'name': name} for name in NAMES]}")
-    return tournament_page(played(tournament=tournament, settings=(SHORT_PACK,)))
+    page = tournament.with_suffix(".html")
+    played(tournament=tournament, settings=(SHORT_PACK,), html=page)
+    return page.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
