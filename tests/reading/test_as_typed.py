@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import Card, load_variant
+from oldmaid_core import Card, ConfigError, load_variant
 from tests.loading.files import refusal, tournament_from, variant_from
 
 SAMPLES = Path(__file__).parents[1] / "data" / "as-typed"
@@ -215,3 +215,9 @@ def test_what_cannot_be_read_is_refused_with_its_place_and_cause(
     message = refusal(load, write, content)
     assert f".yaml:{place}: " in message
     assert cause in message
+
+
+def test_a_tab_among_spaces_is_named_if_the_file_cannot_be_read(write):
+    write("tab.yaml", b"extends: opposites\ndeck:\n  pairs:\n\tbread: pain\n    milk: lait\n")
+    with pytest.raises(ConfigError, match=r"tab\.yaml:4:1: .*\btab\b"):
+        load_variant("tab.yaml")

@@ -1,6 +1,8 @@
 import pickle
+import random
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import gymnasium
@@ -16,8 +18,10 @@ from oldmaid_core import (
     RoundEnded,
     Strategy,
     load_variant,
+    play_match,
     rl,
 )
+from tests.running.bots import bot
 
 EXCHANGE = """
     from oldmaid_core import Card, Rule, hookimpl
@@ -245,3 +249,44 @@ def test_without_the_extra_the_import_says_how_to_get_it():
     code = "import sys; sys.modules['gymnasium'] = None; import oldmaid_core.rl"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert done.stderr.strip().endswith("pip install gymnasium pettingzoo)")
+
+
+def test_a_seeded_episode_is_play_matchs_even_if_a_bot_uses_the_global_generators(write):
+    write(
+        "dice.py",
+        bot(
+            "return (random.randrange(9) + np.random.randint(9)) % view.fan_size",
+            top="import numpy as np",
+        ),
+    )
+
+    class First(Strategy):
+        def pick(self, view):
+            return 0
+
+    table = load_variant("classic", settings={"fan": "shuffled"})
+    env = gymnasium.make("oldmaid/OldMaid-v0", variant=table, opponents=["dice.py"], rounds=5)
+    match = play_match(table, [First, "dice.py"], seed=3)
+    for callers_seed in range(2):
+        random.seed(callers_seed)
+        env.reset(seed=3)
+        events, drawn = list(env.game.events), []
+        while env.game.question:
+            env.step(0)
+            events += env.game.events
+            drawn.append(random.random())
+        assert events == [event for record in match.rounds for event in record]
+        callers = Random(callers_seed)
+        assert drawn == [callers.random() for _ in drawn]
+
+
+def test_listeners_hear_bots_matches_but_no_game_that_is_stepped(write):
+    write("heard.yaml", "plugins: [listener.py]")
+    hook = "@hookimpl\ndef oldmaid_event(event): open('heard', 'w').close()"
+    write("listener.py", f"from oldmaid_core import hookimpl\n{hook}")
+    Game("heard.yaml")
+    started("heard.yaml")
+    episode(rl.OneSeatEnv("heard.yaml"), 0)
+    assert not Path("heard").exists()
+    play_match("heard.yaml", ["random"] * 2)
+    assert Path("heard").exists()

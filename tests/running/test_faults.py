@@ -117,7 +117,7 @@ def test_memory_that_is_only_reserved_does_not_count(write):
 
 
 @pytest.mark.slow
-def test_a_hang_before_play_gets_the_long_allowance_and_gets_it_once(write, monkeypatch):
+def test_a_hang_before_play_gets_the_long_allowance_and_one_retry(write, monkeypatch):
     monkeypatch.setattr(process, "LOADING_SECONDS", 2)
     hang = "print('tried', file=open('log', 'a'), flush=True); time.sleep(999)"
     write("class/in_file.py", bot(top=hang))
@@ -128,7 +128,7 @@ def test_a_hang_before_play_gets_the_long_allowance_and_gets_it_once(write, monk
         "in_file": "loading took more than 2 seconds",
         "in_init": "__init__ took more than 2 seconds",
     }
-    assert Path("log").read_text().count("tried") == 2
+    assert Path("log").read_text().count("tried") == 4
 
 
 @pytest.mark.slow

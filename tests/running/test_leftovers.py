@@ -14,28 +14,65 @@ SMALL = {"rounds": 4, "repetitions": 2, "workers": 1}
 PATCH = "Strategy.arrange = lambda self, view: sorted(view.hand, key=self.rules.could_be_maid)"
 
 
+ADDS = "Card.is_queen = property(lambda card: card.rank == 'Q')"
+DICE = "return random.randrange(view.fan_size)"
+
+
 @pytest.mark.parametrize(
-    ("patcher", "patched"),
+    "patcher",
     [
-        (bot(top=PATCH), "Strategy.arrange"),
+        bot(top=PATCH),
         pytest.param(
             bot(
                 "habits.Keeper.observe = print",
                 top="from oldmaid_plugins.strategies import habits",
             ),
-            "Keeper.observe",
             marks=pytest.mark.slow,
         ),
     ],
     ids=["in its file", "in play"],
 )
-def test_changing_our_classes_is_that_bots_fault_and_reaches_no_one(write, patcher, patched):
+def test_changing_our_classes_is_no_fault_and_reaches_no_one(write, patcher):
     write("patches.py", patcher)
     result = run_tournament(bots=["patches.py", "random"], against="keeper", **SMALL)
     alone = run_tournament(bots="random", against="keeper", **SMALL)
     assert rows(result)["random"].points_per_round == rows(alone)["random"].points_per_round
-    (fault,) = result.variants[0].faults
-    assert (fault.bot, fault.problem.split(",")[0]) == ("patches", f"changed {patched}")
+    assert not first_faults(result)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bot_that_must_play_apart_changes_nobodys_figures(write, workers):
+    def standings(queen, top):
+        write("adds.py", bot(f"return sorted(view.hand, key={queen})", "arrange", top=top))
+        bots = ["adds.py", "dice.py", "numbers.py", "hider"]
+        return run_tournament(bots=bots, rounds=4, repetitions=6, workers=workers).to_dict()
+
+    write("dice.py", bot(DICE))
+    write("numbers.py", bot("return numpy.random.randint(view.fan_size)", top="import numpy"))
+    apart = standings("lambda card: card.is_queen", ADDS)
+    assert apart == standings("lambda card: card.rank == 'Q'", "")
+    assert not apart["variants"][0]["faults"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bots", [["ratio.py", "strict.py"], ["strict.py", "ratio.py"]])
+def test_nobody_is_blamed_for_a_setting_of_anothers_that_we_cannot_see(write, bots):
+    write("ratio.py", bot("numpy.zeros(1) / 0", top="import numpy"))
+    write("strict.py", bot(top="import numpy; numpy.seterr(all='raise')"))
+    result = run_tournament(bots=bots, **SMALL)
+    assert all(row.rank_best and row.rounds == 16 for row in rows(result).values())
+
+
+@pytest.mark.slow
+def test_a_bots_own_faults_are_the_same_however_the_work_is_shared(write):
+    write("flaky.py", bot(f"assert self.rng.random() > 0.04; {DICE}"))
+    write("dice.py", bot(DICE))
+    options = {"bots": ["flaky.py", "dice.py"], "rounds": 1, "repetitions": 40, "seed": 2}
+    one, two = (run_tournament(**options, workers=workers) for workers in (1, 2))
+    assert one == two
+    assert rows(one)["flaky"].faults > 3
+    assert first_faults(one).keys() == {"flaky"}
 
 
 MEDDLING = {

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from oldmaid_core.running import process as stopwatch
 from oldmaid_core.running import system
+from oldmaid_core.running.process import Stopwatch
 
 INTERVAL = 0.05
 ASLEEP, AWAKE, UNKNOWN = True, False, None
@@ -18,12 +18,14 @@ def seconds_after(monkeypatch):
     """The reading after some spells, each a state, its clock time and its CPU time."""
     machine = SimpleNamespace(clock=0, cpu=7, state=None)
     process = SimpleNamespace(cpu_times=lambda: (machine.cpu, 0))
-    monkeypatch.setattr(stopwatch, "time", SimpleNamespace(monotonic=lambda: machine.clock))
+    monkeypatch.setattr(
+        "oldmaid_core.running.process.time", SimpleNamespace(monotonic=lambda: machine.clock)
+    )
     monkeypatch.setattr(psutil, "Process", lambda pid: process)
     monkeypatch.setattr(system, "is_asleep", lambda pid: machine.state)
 
     def seconds_after(spells):
-        watch = stopwatch.Stopwatch(0, INTERVAL)
+        watch = Stopwatch(0, INTERVAL)
         for machine.state, clock, cpu in [(AWAKE, 0, 0), *spells]:
             machine.clock += clock
             machine.cpu += cpu

@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from pathlib import Path
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -127,3 +128,18 @@ if self.seat == 1 and next(calls) == 0:
 def test_a_bot_that_computes_in_a_thread_on_a_busy_machine_is_not_blamed(write):
     write("crowded.py", bot(SHARES_A_CORE, top=f"import subprocess, threading; {CALLS}"))
     assert not first_faults(run_tournament(bots="crowded.py", timeout=0.5, repetitions=1, rounds=1))
+
+
+@pytest.mark.slow
+@posix_only
+@pytest.mark.parametrize("ending", ["SIGHUP", "SIGKILL"])
+def test_no_unpacked_zip_outlives_its_run(write, tmp_path, ending):
+    with ZipFile("class.zip", "w") as archive:
+        archive.writestr("stuck.py", bot("open('hanging', 'w').close(); time.sleep(999)"))
+    (scratch := tmp_path / "scratch").mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with started("run", "--bot=class.zip", "--timeout=200", *BRIEF, env=environment) as run:
+        wait_until(Path("hanging").exists)
+        assert list(scratch.rglob("stuck.py"))
+        run.send_signal(getattr(signal, ending))
+        wait_until(lambda: not os.listdir(scratch), seconds=30)

@@ -1,6 +1,8 @@
 """What the arguments of a run mean."""
 
+import inspect
 import json
+import re
 import shlex
 
 import pytest
@@ -78,3 +80,10 @@ def test_the_command_of_a_result_plays_it_again(run, oldmaid):
 def test_an_argument_that_is_not_clear_is_refused(run, line, message):
     done = run(line)
     assert (done.exit_code, message in done.stderr) == (2, True)
+
+
+def test_run_tournament_has_a_keyword_for_each_option_of_the_command(oldmaid):
+    flags = set(re.findall(r"^  --([\w-]+)", oldmaid("run", "--help").stdout, re.MULTILINE))
+    repeated = {"variant": "variants", "bot": "bots", "plugin": "plugins", "set": "settings"}
+    keywords = {repeated.get(flag, flag.replace("-", "_")) for flag in flags - {"format"}}
+    assert keywords == inspect.signature(run_tournament).parameters.keys() - {"tournament"}

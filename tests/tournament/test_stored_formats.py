@@ -4,6 +4,7 @@ Beside each file in data/results is the JSON that its run printed.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -85,6 +86,20 @@ def test_format_1_is_refused_untouched_where_play_has_changed(released):
         assert reason in str(refusal.value)
     assert "hider" not in str(refusal.value)
     assert out.read_bytes() == before
+
+
+def test_the_lines_that_such_a_refusal_gives_restore_the_corrected_rules(released, write):
+    def refusal(*variants):
+        with pytest.raises(ConfigError) as refused:
+            run_tournament(variants=variants, bots=["mastermind", "hider"], rounds=2, out=out)
+        return str(refused.value)
+
+    out = released("changed")
+    advice = r"(\S+) was corrected .* file (\S+) with the lines `(.*)` and `(.*)`"
+    files = re.findall(advice, refusal("mico", "papaz-kacti"))
+    assert [name for name, *_ in files] == ["mico", "papaz-kacti"]
+    left = refusal(*(write(file, "\n".join(lines)) for _, file, *lines in files))
+    assert left.splitlines()[1:-1] == ["  bots.mastermind plays differently in this release"]
 
 
 def test_format_1_takes_an_update(released, pool):

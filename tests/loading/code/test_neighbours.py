@@ -42,6 +42,35 @@ def test_two_students_neighbours_never_mix(write, helpers):
     assert "helpers" not in sys.modules
 
 
+@pytest.mark.parametrize("helpers", ["imported()", "importlib.import_module('helpers')"])
+def test_nor_do_they_in_a_thread_that_runs_during_another_bots_turn(write, helpers):
+    top = f"import importlib\nfrom concurrent.futures import ThreadPoolExecutor\n{IMPORTS_LATE}"
+    in_thread = f"lambda: ThreadPoolExecutor().submit(lambda: {helpers}.NAME).result()"
+    for student in ("ann", "bob"):
+        write(f"{student}/helpers.py", f"NAME = {student!r}")
+    write("ann/bot.py", bot(f"sys.anns = {in_thread}", "__init__", top=top))
+    write("bob/bot.py", keeping(f"sys.anns(), {helpers}.NAME", top))
+    try:
+        match = play_match("classic", ["ann/bot.py", "bob/bot.py"])
+    finally:
+        del sys.anns
+    assert match.bots[1].kept == ("ann", "bob")
+
+
+def test_a_bot_still_has_its_neighbours_after_its_match(write):
+    write("own/helpers.py", "NAME = 'own'")
+    write("own/bot.py", keeping("imported", IMPORTS_LATE))
+    (imported,) = kept("own/bot.py")
+    assert imported().NAME == "own"
+
+
+def test_a_neighbour_named_like_a_library_reaches_only_its_own_bot(write):
+    write("ann/yaml.py", "NAME = 'ann'")
+    write("ann/bot.py", keeping("yaml.NAME, load_variant('mico').name", "import yaml"))
+    write("bob/bot.py", keeping("yaml.safe_load('1')", "import yaml"))
+    assert kept("ann/bot.py", "bob/bot.py") == [("ann", "mico"), 1]
+
+
 @pytest.mark.slow
 def test_neighbours_may_be_packages_and_are_hashed_with_the_file(write):
     files = [
