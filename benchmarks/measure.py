@@ -33,7 +33,7 @@ class Cost(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A measured figure, and the range in which it must lie."""
+    """A measured figure, and any range in which it must lie."""
 
     what: str
     measured: float
@@ -49,9 +49,9 @@ class Target(NamedTuple):
 
     @property
     def bounds(self) -> str:
-        """The range in words."""
+        """The range in words. It is empty for a figure that is only reported."""
         if self.most == inf:
-            return f"at least {self.least:g}"
+            return f"at least {self.least:g}" if self.least else ""
         return f"{self.least:g} to {self.most:g}" if self.least else f"at most {self.most:g}"
 
 
@@ -111,13 +111,13 @@ def print_targets(targets: Iterable[Target]) -> bool:
             target.what,
             f"{target.measured:.3f}",
             target.bounds,
-            "holds" if target.holds else "MISSED",
+            target.bounds and ("holds" if target.holds else "MISSED"),
             target.figures,
         )
         for target in targets
     ]
     print(tabulate(rows, ("what", "measured", "target", "", "figures"), disable_numparse=True))
-    return all(row[3] == "holds" for row in rows)
+    return all(row[3] != "MISSED" for row in rows)
 
 
 def _descendants() -> list[psutil.Process]:

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import venv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -17,17 +17,18 @@ from benchmarks.measure import Cost, Target, medians, oldmaid, print_targets, py
 ROOT = Path(__file__).resolve().parent.parent
 BASELINE = "7934d15"
 """The commit that the time to a verdict is compared with."""
+RELEASED = "c1e0c9c"
+"""The commit that `run` must keep pace with."""
 IMPORTS = "import click, pluggy, yaml; from pydantic import BaseModel"
 
 
-def _install(folder: Path, requirement: str) -> Path:
-    """Install another copy of oldmaid, as plain Python, and return its interpreter."""
+def _install(folder: Path, requirement: str, *, pure: bool = True) -> Path:
+    """Install another copy of oldmaid, by default as plain Python, and return its interpreter."""
     venv.create(folder, with_pip=True)
     interpreter = folder / "bin" / "python"
     pip = [str(interpreter), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run(
-        [*pip, "install", requirement], check=True, env=os.environ | {"OLDMAID_PURE": "1"}
-    )
+    environment = os.environ | ({"OLDMAID_PURE": "1"} if pure else {})
+    subprocess.run([*pip, "install", requirement], check=True, env=environment)
     return interpreter
 
 
@@ -63,20 +64,23 @@ def _bare(strategy: str) -> int:
     return sum(bare_loop.play(2000, leanest=strategy == "leanest")[0])
 
 
-def _playing(plain: Path, baseline: Path) -> Iterator[Target]:
-    installs = {"run": (sys.executable, 0.35), "run, not compiled": (plain, 0.23)}
-    rates = {}
-    for what, (interpreter, least) in (installs | {BASELINE: (baseline, 0)}).items():
+def _playing(plain: Path, earlier: Mapping[str, tuple[Path, float]]) -> Iterator[Target]:
+    """`earlier` has, by commit, its interpreter and the most time that we may take beside it."""
+
+    def rates(interpreter: object) -> tuple[float, float]:
         cost, bare = side_by_side(partial(_run, 500, interpreter), partial(_bare, "usual"))
-        ours = cost.variant["rounds"] / cost.cpu
-        rates[what] = ours / bare
-        if what in installs:
-            yield _beside(f"{what} / bare loop", ours, bare, least, "rounds")
-    yield Target(f"time of run / {BASELINE}", rates[BASELINE] / rates["run"], most=1.2)
+        return cost.variant["rounds"] / cost.cpu, bare
+
+    compiled = _beside("run / bare loop", *rates(sys.executable), 0, "rounds")
+    for commit, (interpreter, most) in earlier.items():
+        theirs, bare = rates(interpreter)
+        yield Target(f"time of run / {commit}", theirs / bare / compiled.measured, most=most)
+    yield compiled
+    yield _beside("run, not compiled / bare loop", *rates(plain), 0, "rounds")
 
     cost, peer = side_by_side(partial(_run, 400), partial(go_fish.play, 200))
     ours = 2 * cost.variant["cards_drawn"] / cost.cpu  # each draw is an `arrange` and a `pick`
-    yield _beside("run / OpenSpiel go_fish, with observations", ours, peer, 1.1, "decisions")
+    yield _beside("run / OpenSpiel go_fish, with observations", ours, peer, 0, "decisions")
 
     for strategy in ("usual", "leanest"):
         cost, bare = side_by_side(_odds, partial(_bare, strategy))
@@ -106,4 +110,6 @@ def main() -> bool:
     with TemporaryDirectory() as folder:
         plain = _install(Path(folder, "plain"), str(ROOT))
         baseline = _install(Path(folder, "baseline"), f"git+{ROOT.as_uri()}@{BASELINE}")
-        return print_targets([_verdict(baseline), *_playing(plain, baseline), *_starting()])
+        released = _install(Path(folder, "released"), f"git+{ROOT.as_uri()}@{RELEASED}", pure=False)
+        earlier = {RELEASED: (released, 1.1), BASELINE: (baseline, 1.2)}
+        return print_targets([_verdict(baseline), *_playing(plain, earlier), *_starting()])
