@@ -46,6 +46,21 @@ def write(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def seconds_to_load(tmp_path_factory, monkeypatch):
+    """Shortens the time that a bot has before play, here and in each process that starts."""
+
+    def shorten(seconds):
+        folder = tmp_path_factory.mktemp("site")
+        (folder / "sitecustomize.py").write_text(
+            f"from oldmaid_core.running import process; process.LOADING_SECONDS = {seconds}"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        monkeypatch.setattr("oldmaid_core.running.process.LOADING_SECONDS", seconds)
+
+    return shorten
+
+
+@pytest.fixture
 def oldmaid():
     """Run the command in this process. The result has `exit_code`, `stdout` and `stderr`."""
 

@@ -35,7 +35,7 @@ from oldmaid_core.running.process import (
     tail,
 )
 from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import APART, CALL, ROUND, STAMPS, Call, Watch
+from oldmaid_core.running.watch import APART, CALL, NOBODY, ROUND, STAMPS, Call, Watch
 
 MOST_PROCESSES = 32
 """For one worker. Past that, one process must end before another starts."""
@@ -121,14 +121,17 @@ class Isolation:
         process = self._process(bot, seat.number, copy)
         proxy = kind(bot, seat.number, process, self.on_print)
         self._proxies[seat.number] = proxy
+        self.watch[CALL] = STAMPS["loading"][seat.number]  # or the wait would be put down to a rule
         proxy.start(seat, None if self.limits.isolate else chance)
+        self.watch[CALL] = NOBODY
         return proxy
 
     def finish(self) -> None:
         """Tell the bots that the match is over. That may still bring a fault to light."""
-        self.meddlers = frozenset(
-            each.bot.identity for each in self._proxies.values() if each.finish()
-        )
+        for seat, proxy in self._proxies.items():
+            self.watch[CALL] = STAMPS["__del__"][seat]
+            self.meddlers |= {proxy.bot.identity} if proxy.finish() else set()
+        self.watch[CALL] = NOBODY
 
     def explain(self, error: BaseException, fault: Fault) -> Fault:
         """The fault that an error amounts to, if it came from a bot that plays apart."""

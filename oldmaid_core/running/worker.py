@@ -116,9 +116,9 @@ class _Worker:
         return self._play(job, variant, isolation)
 
     def _look(self, job: LookJob, isolation: Isolation) -> FileReport:
+        self._watch[CALL] = STAMPS["loading"][0]
         if isolation.takes(job.bot, 0) and not job.bot.program:
             return isolation.look_into(job.bot)
-        self._watch[CALL] = STAMPS["loading"][0]
         try:
             return look_into(job.bot)
         except BaseException as error:

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import ConfigError, PluginError, run_tournament
-from oldmaid_core.running import process
 from tests.running.bots import ASKS_EVERYTHING, METHODS, bot, first_faults, rows
 
 SMALL = {"rounds": 2, "repetitions": 2, "workers": 1}
@@ -117,8 +116,8 @@ def test_memory_that_is_only_reserved_does_not_count(write):
 
 
 @pytest.mark.slow
-def test_a_hang_before_play_gets_the_long_allowance_and_one_retry(write, monkeypatch):
-    monkeypatch.setattr(process, "LOADING_SECONDS", 2)
+def test_a_hang_before_play_gets_the_long_allowance_and_one_retry(write, seconds_to_load):
+    seconds_to_load(2)
     hang = "print('tried', file=open('log', 'a'), flush=True); time.sleep(999)"
     write("class/in_file.py", bot(top=hang))
     write("class/in_init.py", bot(hang, "__init__"))
