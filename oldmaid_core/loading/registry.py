@@ -22,13 +22,8 @@ from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.source import (
-    Pickled,
-    Source,
-    package_of,
-    read_source,
-    unfinished_classes,
-)
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source, package_of, read_source, unfinished_classes
 from oldmaid_core.loading.code.time_limit import time_limit
 from oldmaid_core.loading.plugins import (
     BROKEN_RULE,

@@ -43,7 +43,7 @@ _RULE = "rule"
 _NARROWEST_SUMMARY = 30
 
 
-class Option(NamedTuple):
+class OptionWords(NamedTuple):
     """One option, in words."""
 
     name: str
@@ -89,7 +89,7 @@ def reference_page(offer: Offer, registry: Registry, width: int | None = None) -
     return "\n\n".join([title, *blocks, f"  {_usage(offer, options)}"])
 
 
-def _option_lines(option: Option, width: int | None) -> list[str]:
+def _option_lines(option: OptionWords, width: int | None) -> list[str]:
     default = "required" if option.default is None else f"default: {option.default}"
     meaning = f": {option.meaning}" if option.meaning else ""
     return [
@@ -98,7 +98,7 @@ def _option_lines(option: Option, width: int | None) -> list[str]:
     ]
 
 
-def _usage(offer: Offer, options: list[Option]) -> str:
+def _usage(offer: Offer, options: list[OptionWords]) -> str:
     """With every option that is required, or else with the one that is shortest to write."""
     shown = [(option.name, _TO_FILL_IN) for option in options if option.default is None]
     if not shown and options:
@@ -123,7 +123,7 @@ def _settings(name: str, registry: Registry, width: int | None) -> str:
     return "\n".join(lines)
 
 
-def _options(offer: Offer) -> list[Option]:
+def _options(offer: Offer) -> list[OptionWords]:
     """A rule's fields, or the keyword arguments of a strategy's `__init__`."""
     if offer.kind != STRATEGY:
         return [_option(each.alias or name, each) for name, each in offer.item.model_fields.items()]
@@ -136,10 +136,10 @@ def _options(offer: Offer) -> list[Option]:
     return options
 
 
-def _option(name: str, field: FieldInfo) -> Option:
+def _option(name: str, field: FieldInfo) -> OptionWords:
     default = None if field.is_required() else _default(field)
     takes = "" if field.annotation is Any else _type_words(field.annotation)
-    return Option(name, _bounded(takes, field.metadata), default, field.description or "")
+    return OptionWords(name, _bounded(takes, field.metadata), default, field.description or "")
 
 
 def _default(field: FieldInfo) -> str:

@@ -185,8 +185,7 @@ class Proxy(Strategy, ABC):
             raise self._failed(death, method) from death
 
     def _failed(self, death: ProcessDied, method: str) -> FaultError:
-        self._process.kill()
-        self._process.close()
+        self._process.close(kill=True)
         return FaultError(death.fault(self.bot.name, death.call or Call(self.seat, method)))
 
 
@@ -195,8 +194,20 @@ class ProgramProxy(Proxy):
 
     def start(self, seat: Seat, chance: GlobalRandom | None) -> None:
         super().start(seat, chance)
+        rules, options = seat.rules, dict(self.bot.options)
+        public = {
+            "players": rules.players,
+            "deck": rules.deck,
+            "maids": list(dict.fromkeys(filter(rules.could_be_maid, rules.deck))),
+            "fan": rules.fan,
+            "maid_is_wanted": rules.maid_is_wanted,
+            "rounds": rules.rounds,
+            "settings": rules.settings,
+        }
+        seed = seat.play_seed % 2**31
+        start = {"seat": seat.number, "seed": seed, "options": options, "rules": public}
         # It goes with the first question, so that a program that never reads is being timed.
-        self._unsent = _start_line(seat, self.bot.options)
+        self._unsent = _line({"start": start})
         self._printed = ""
 
     def observe(self, event: Event) -> None:
@@ -300,23 +311,6 @@ class PythonProxy(Proxy):
             fault = Fault(bot=self.bot.name, seat=self.seat, **answer["fault"])
             raise FaultError(fault) from (MemoryError() if answer["is_memory"] else None)
         return answer
-
-
-def _start_line(seat: Seat, options: Mapping[str, object]) -> bytes:
-    """What begins a match for a program."""
-    rules = seat.rules
-    public = {
-        "players": rules.players,
-        "deck": rules.deck,
-        "maids": list(dict.fromkeys(filter(rules.could_be_maid, rules.deck))),
-        "fan": rules.fan,
-        "maid_is_wanted": rules.maid_is_wanted,
-        "rounds": rules.rounds,
-        "settings": rules.settings,
-    }
-    seed = seat.play_seed % 2**31
-    start = {"seat": seat.number, "seed": seed, "options": dict(options), "rules": public}
-    return _line({"start": start})
 
 
 def _line(message: object) -> bytes:

@@ -182,10 +182,12 @@ class WatchedProcess:
         with suppress(OSError):
             self._input.close()
 
-    def close(self) -> None:
-        """End its input, give it a moment to exit, and then kill whatever is left."""
+    def close(self, *, kill: bool = False) -> None:
+        """End it and all that it started. Unless it is killed, it has a moment to exit."""
         if self.is_closed:
             return
+        if kill:
+            self.kill()
         self.is_closed = True
         try:
             self.end_input()

@@ -69,13 +69,11 @@ class Supervisor:
                 self._worker.kill()
 
     def close(self, *, kill: bool = False) -> None:
-        """End the worker, if there is one. Unless it is killed, it has a moment to exit."""
+        """End the worker, if there is one."""
         with self._lock:
             worker, self._worker = self._worker, None
-        if worker and kill:
-            worker.kill()
         if worker:
-            worker.close()
+            worker.close(kill=kill)
 
     def _run(self, jobs: Sequence[Job]) -> list[JobResult]:
         results: list[JobResult] = []

@@ -18,13 +18,8 @@ from oldmaid_core.game.errors import ConfigError, encodable, warn
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot, Program
 from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
-from oldmaid_core.loading.code.source import (
-    Pickled,
-    Source,
-    classes_defined,
-    package_of,
-    read_source,
-)
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source, classes_defined, package_of, read_source
 from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry

@@ -120,24 +120,24 @@ class Choices(NamedTuple):
         return max(self.bars, key=lambda bar: bar.share - bar.chance)
 
 
-class Habits(NamedTuple):
+class BotHabits(NamedTuple):
     """One bot's. None where it had no such choice."""
 
     put: Choices | None
     reach: Choices | None
 
 
-def habits(variant: VariantResult) -> dict[str, Habits]:
+def habits(variant: VariantResult) -> dict[str, BotHabits]:
     """By bot."""
     assert variant.details
     bots, tallies = those_who_played(variant), variant.details.tallies
     # Choices made by chance are independent even within a match, so here each one counts.
-    comparisons = len(bots) * len(Habits._fields) * len(ZONES)
+    comparisons = len(bots) * len(BotHabits._fields) * len(ZONES)
     errors = NormalDist().inv_cdf(1 - ALPHA / 2 / comparisons)
     found = {}
     for bot in bots:
         allowed = errors * math.sqrt(copies(variant, bot))
-        found[bot] = Habits(*(_choices(tallies[bot], kind, allowed) for kind in (PUT, REACH)))
+        found[bot] = BotHabits(*(_choices(tallies[bot], kind, allowed) for kind in (PUT, REACH)))
     return found
 
 
@@ -210,7 +210,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Meetings:
+class Grid:
     """Cells by bot and table-mate. Two bots that never met have none."""
 
     cells: dict[str, dict[str, Cell]]
@@ -222,13 +222,13 @@ class Meetings:
         return any(cell.lean for row in self.cells.values() for cell in row.values())
 
 
-def meetings(variant: VariantResult, rounds: int) -> Meetings:
+def meetings(variant: VariantResult, rounds: int) -> Grid:
     """`rounds` is the length of a match."""
     assert variant.details
     bots = those_who_played(variant)
     comparisons = sum(len(variant.details.meetings[bot]) for bot in bots)
     cells = {bot: _cells(variant, bot, rounds, comparisons) for bot in bots}
-    return Meetings(cells=cells, fair=fair_share(variant))
+    return Grid(cells=cells, fair=fair_share(variant))
 
 
 def _cells(variant: VariantResult, bot: str, rounds: int, comparisons: int) -> dict[str, Cell]:
