@@ -62,7 +62,8 @@ def load_strategy(bot: Bot) -> partial[Strategy]:
     strategy = _given_class(bot)
     if strategy is None:
         kind, *_ = _chosen_classes(bot, _classes_and_module(bot)[0]).values()
-        strategy = partial(kind, **read_bot_options(kind, bot))
+        is_plain = bot.is_built_in and not bot.options  # and reading even no options takes time
+        strategy = partial(kind, **({} if is_plain else read_bot_options(kind, bot)))
     _refuse_methods_that_never_run(strategy.func)
     return strategy
 
