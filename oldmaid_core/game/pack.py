@@ -11,10 +11,10 @@ from mypy_extensions import mypyc_attr
 from oldmaid_core.game.answers import describe_difference, whole_number
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below, shuffle
-from oldmaid_core.game.errors import ConfigError, IllegalAnswer, quoted
+from oldmaid_core.game.errors import ConfigError, IllegalAnswer, PluginError, blaming, quoted
 from oldmaid_core.game.hookspecs import Pairing, Removal
 from oldmaid_core.game.maid import possible_maids
-from oldmaid_core.game.stage import Stage, StageError
+from oldmaid_core.game.stage import Stage, StageError, title
 
 MAX_CARDS = 1000
 UNPAIRABLE: Final = -1
@@ -148,11 +148,12 @@ def _ask_pairing(stage: Stage, card: Card) -> Pairing:
         return Pairing(answer.key, bool(answer.face_up), answer.mate)
 
 
-def _ask_partners(stage: Stage) -> dict[Card, Card]:
-    with stage:
-        partners = [each for rule in stage.rules for each in rule.card_partners().items()]
-    _cards(stage, [card for pair in partners for card in pair])
-    return dict(partners)
+def _ask_partners(stage: Stage) -> dict[Any, Any]:
+    with blaming(who := f"{title(stage.rules[0])}: card_partners"):
+        partners: dict[Any, Any] = {a: b for r in stage.rules for a, b in r.card_partners().items()}
+        if all(isinstance(a, Card) and partners.get(b) is a for a, b in partners.items()):
+            return partners
+    raise PluginError(f"{who} gave {quoted(partners)}. It must map Card to Card, both ways round.")
 
 
 def _kinds(

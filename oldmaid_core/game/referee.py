@@ -82,8 +82,10 @@ class Referee:
         stage = self.stages["deal"]
         with stage:
             answer = stage.hooks.oldmaid_deal(cards=list(cards), players=self.players, rng=rng)
-        first = self._position(stage, answer.first) if isinstance(answer, (Hands, Deal)) else None
-        shares, pile = answer[:2] if isinstance(answer, Deal) else (answer, ())
+        # After `if isinstance`, compiled code would insist on the annotated types of the fields.
+        has_first, has_pile = isinstance(answer, (Hands, Deal)), isinstance(answer, Deal)
+        first = self._position(stage, answer.first) if has_first else None
+        shares, pile = answer[:2] if has_pile else (answer, ())
         hands = [stage.listed(hand) for hand in stage.listed(shares)]
         if len(hands) != self.players:
             raise stage.illegal(f"dealt {len(hands)} hands to {self.players} players.")
@@ -163,7 +165,10 @@ class Referee:
             raise stage.illegal(f"has not ended the match after {scores.rounds:,} rounds.")
         agreed = len(scores.playing) if scores.rounds < scores.agreed else 0
         if len(seats) != agreed and all(rule.plays_agreed_rounds for rule in stage.rules):
-            raise stage.illegal("broke its promise that everyone plays just the agreed rounds.")
+            raise stage.illegal(
+                f"broke its promise that everyone plays just the {scores.agreed} agreed rounds: "
+                f"after round {scores.rounds} it answered {sorted(seats)}."
+            )
         return sorted(seats)
 
     def _position(self, stage: Stage, answer: object) -> int:

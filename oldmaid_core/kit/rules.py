@@ -20,6 +20,7 @@ from oldmaid_core.game.errors import (
     raised,
     suggestion,
 )
+from oldmaid_core.game.events import Swapped
 from oldmaid_core.game.hookspecs import CARD_STAGES, PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
 from oldmaid_core.game.settings import option_fields
@@ -30,6 +31,7 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
+from oldmaid_core.odds.fairest import tweaked
 from oldmaid_core.odds.turns import dealt_sizes
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word, fold
@@ -188,7 +190,7 @@ class _RuleTrial:
             first, *others = legal
             copy = self._variant(first)
             try_settings(copy)
-            self._play(first, _EVERY_SIZE, partial(self._play_closely, copy))
+            self._play(first, _EVERY_SIZE, partial(try_closely, copy))
             for changes in (*({**first, **each} for each in self._other_changes()), *others):
                 self._play(changes, _SOME_SIZES, self._play_briefly)
         if not self.played:
@@ -282,11 +284,6 @@ class _RuleTrial:
         most = None if "match" in stages_of(type(self._rule)) else _ROUNDS_AT_SOME_SIZES
         blind_match(variant, players, _ROUNDS_AT_SOME_SIZES, most_rounds=most)
 
-    def _play_closely(self, copy: Variant, variant: Variant, players: int) -> None:
-        try_twice(variant, copy, players)
-        if "deal" in stages_of(type(self._rule)):
-            try_deal(variant, players)
-
 
 def _as_typed(changes: Changes) -> str:
     """A game, as the lines of a variant file would have it."""
@@ -313,8 +310,7 @@ def try_variant(variant: Variant) -> str:
     for players in sizes:
         try:
             table = variant.at(players)
-            try_twice(table, copies[table], players)
-            try_deal(table, players)
+            try_closely(copies[table], table, players)
         except OldMaidError as error:
             error.args = (f"{error}\nThat was {variant.name}, at a table of {players}.",)
             raise
@@ -331,7 +327,7 @@ def try_settings(variant: Variant) -> None:
         described(rule)
 
 
-def try_twice(variant: Variant, copy: Variant, players: int) -> None:
+def try_closely(copy: Variant, variant: Variant, players: int) -> None:
     """Play one match twice. That needs a copy, since a variant caches its rules' answers."""
     first, second = (blind_match(each, players, _ROUNDS, seed=players) for each in (variant, copy))
     if first != second:
@@ -339,9 +335,16 @@ def try_twice(variant: Variant, copy: Variant, players: int) -> None:
             "play differs between two runs of one seed. "
             "A rule must keep no state, and take chance only from `rng`."
         )
+    _try_promises(variant, players)
 
 
-def try_deal(variant: Variant, players: int) -> None:
-    """Hold a deal to its `tabulable` promise. Play itself holds the other stages to theirs."""
+def _try_promises(variant: Variant, players: int) -> None:
+    """Try what play does not: a `tabulable` deal, an interlude that `never_swaps`, and tweaks."""
     if variant.stages["deal"].untabulable is None:
         dealt_sizes(variant, players)
+    if not variant.has_interludes:
+        vars(asked := replace(variant))["has_interludes"] = True
+        if any(isinstance(event, Swapped) for event in blind_match(asked, players, _ROUNDS)):
+            raise asked.stages["interlude"].illegal("swapped, though it promises `never_swaps`.")
+    for stage in STAGES:
+        tweaked(variant, stage, players, ())

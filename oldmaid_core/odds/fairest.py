@@ -89,7 +89,7 @@ def changes(
 ) -> list[Change]:
     """Every change worth trying, the smallest first. The very first is no change at all."""
     found = []
-    for chosen in product(*(_tweaked(variant, stage, players, keep) for stage in STAGES[::-1])):
+    for chosen in product(*(tweaked(variant, stage, players, keep) for stage in STAGES[::-1])):
         rules, tweaks = zip(*chosen, strict=True)
         options = {key: value for tweak in tweaks for key, value in tweak.options.items()}
         if not any(key in tweak.keep for tweak in tweaks for key in options):
@@ -100,7 +100,7 @@ def changes(
     return sorted(found, key=lambda change: (bool(change.options), change.size))
 
 
-def _tweaked(
+def tweaked(
     variant: Variant, stage: str, players: int, keep: Collection[str]
 ) -> list[tuple[Rule, Tweak]]:
     """A stage's rule after each tweak that it offers, whose keys are dotted. The first is none."""

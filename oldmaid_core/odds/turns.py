@@ -230,7 +230,7 @@ def dealt_sizes(variant: Variant, players: int) -> Sizes:
     sizes = {Sizes.of(referee.share_out(cards, rng)) for _ in range(_TRIAL_DEALS)}
     looked = looks or any(_differs_face_up(variant, players, n) for n in range(_FACE_UP_DEALS))
     if looked or len(sizes) > 1:
-        breach = "looked at the face of a card" if looked else "varied the sizes of the deal"
+        breach = "looked at the face of a card" if looked else "varied the sizes or the `first`"
         raise stage.illegal(
             f"{breach}, which a tabulable deal promises not to do. "
             "Remove `tabulable = True`, and the odds will come from real rounds."

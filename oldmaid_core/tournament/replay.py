@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from oldmaid_core.game.errors import ConfigError, suggestion, warn
 from oldmaid_core.game.events import Event, RoundRecord, RoundStarted, split_rounds
 from oldmaid_core.game.match import Seeds
-from oldmaid_core.loading.bots.bot import FILLER, Bot
+from oldmaid_core.loading.bots.bot import FILLER, PROGRAM_PREFIX, Bot
 from oldmaid_core.loading.bots.finding import unused_name
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.registry import Registry
@@ -29,6 +29,8 @@ from oldmaid_core.tournament.header import Header, differences, header_of
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.standings import Lineup
+
+_PYTHON_FILE = re.compile(f"(?!(?i:{PROGRAM_PREFIX})).*[.]py")
 
 
 class Selection(BaseModel):
@@ -112,7 +114,7 @@ class StoredRun:
         arguments = self.header.variants[self.variant].arguments
         settings = read_settings(self.registry, **lists_in(arguments))
         stored = {**self.header.settings, "repetitions": self.header.repetitions}
-        sources = {bot.origin for bot in self.lineup.bots if bot.origin.endswith(".py")}
+        sources = {bot.origin for bot in self.lineup.bots if _PYTHON_FILE.fullmatch(bot.origin)}
         bots = tuple(
             replace(bot, from_glob=True)
             for bot in settings.bots

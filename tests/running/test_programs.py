@@ -157,3 +157,9 @@ def test_the_javascript_example_beats_a_bot_with_a_habit(write):
     shutil.copy(EXAMPLE, "counter.js")
     result = play_match("classic", ["program:node counter.js", "keeper"], rounds=100)
     assert result.points[0] < 35
+
+
+def test_a_program_whose_command_ends_in_py_is_replayed_from_its_results_file(program, oldmaid):
+    run_tournament(bots=[program("mine"), "keeper"], out="results.db", **SMALL)
+    done = oldmaid("replay", "results.db", "--format=json")
+    assert sorted(json.loads(done.stdout)["seats"]) == ["keeper", "mine"]

@@ -20,7 +20,7 @@ class OfRank(Rule):
         among = [card for card in deck if card.rank == self.rank]
         if self.count > len(among):
             available = counted(len(among), rank_name(self.rank))
-            raise ConfigError(f"`count` is {self.count}, but the deck has only {available}.")
+            raise ConfigError(f"`count` is {self.count}, but the deck has {available}.")
         return Removal(among, self.count)
 
     def describe(self) -> str:

@@ -10,6 +10,7 @@ from oldmaid_core import (
     PluginError,
     Rule,
     Strategy,
+    Swap,
     Tweak,
     hookimpl,
     load_variant,
@@ -17,6 +18,7 @@ from oldmaid_core import (
     run_tournament,
     seat_odds,
 )
+from oldmaid_core.testing import check
 from oldmaid_plugins.rules.pickup import OfferOnward
 from tests.game.stories import play, variant
 
@@ -34,6 +36,18 @@ def test_a_deck_says_which_cards_are_partners():
     rules = variant(Opposites(), removal="none").public_rules(2)
     assert rules.pairs(Card("hot"), Card("cold"))
     assert [card for card in rules.deck if rules.could_be_maid(card)] == [Card("Donkey")]
+
+
+@pytest.mark.parametrize(
+    "partners", [None, {"hot": "cold", "cold": "hot"}, {Card("hot"): Card("cold")}]
+)
+def test_a_mistake_in_the_partners_is_put_down_to_that_method(partners):
+    class Slip(Opposites):
+        def card_partners(self):
+            return partners
+
+    with pytest.raises(PluginError, match='deck rule "slip": card_partners'):
+        variant(Slip(), removal="none")
 
 
 class Silent(Rule):
@@ -132,6 +146,27 @@ def test_fairest_tries_the_tweaks_that_a_rule_offers():
     assert after.settings == {"scoring.extra": 0}
     assert after.points == pytest.approx(before.maid)
     assert found.fairest.rules["scoring"].extra == 0
+
+
+class Swapper(Rule):
+    never_swaps = True
+
+    @hookimpl
+    def oldmaid_interlude(self, table):
+        return Swap(range(table.players)[::-1]) if all(table.holding) else None
+
+
+class NoTweaks(Handicap):
+    def fairest_tweaks(self):
+        return []
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"), [(Swapper, "never_swaps"), (NoTweaks, "fairest_tweaks")]
+)
+def test_check_tries_what_no_match_would(rule, cause):
+    with pytest.raises(AssertionError, match=cause):
+        check(rule)
 
 
 STATIC = """
