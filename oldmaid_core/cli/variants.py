@@ -123,7 +123,7 @@ def show(
     To see only one, put its kind first, as in dealer.random or bot.random.
     """
     from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.loading.variants.dump import dump_variant
+    from oldmaid_core.loading.variants.file import dump_variant
     from oldmaid_core.report.reference import a_noun, look_up, reference_page
     from oldmaid_core.report.rule_sheet import rule_sheet
     from oldmaid_core.report.text import listed

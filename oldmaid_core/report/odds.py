@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil, floor, isclose, log10
 
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.variants.dump import dump_variant
+from oldmaid_core.loading.variants.file import dump_variant
 from oldmaid_core.odds.results import OddsResult, TableOdds, as_typed
 from oldmaid_core.report.text import (
     as_csv,

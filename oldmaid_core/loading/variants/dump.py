@@ -2,7 +2,7 @@
 
 import copyreg
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import PluginError, summarise
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import MODIFIER, Rule, stage_of, stages_of
+from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
 from oldmaid_core.game.settings import rule_settings
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
@@ -18,30 +18,6 @@ from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source, read_source
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import TABLE_KEYS
-from oldmaid_core.loading.variants.layers import from_tables
-from oldmaid_core.reading.yaml_writer import write_yaml
-
-
-def dump_variant(variant: Variant) -> str:
-    """YAML that loads back as an equal variant, from any folder."""
-    settings = settings_of(variant)
-    if files := _files_used(variant):
-        settings["plugins"] = files
-    return write_yaml(settings) + "\n"
-
-
-def _files_used(variant: Variant) -> list[str]:
-    # By name rather than by class: a file that has been edited since defines new classes.
-    used = {
-        (stage_of(type(rule)), rule.name)
-        for table in (variant, *variant.tables.values())
-        for rule in table.all_rules
-    }
-    return [
-        plugin.source.path
-        for plugin in Registry().with_plugins(variant.plugins).plugins
-        if plugin.source and any((offer.kind, offer.name) in used for offer in plugin.offers)
-    ]
 
 
 def settings_of(variant: Variant) -> dict[str, Any]:
@@ -60,6 +36,14 @@ def _tables(variant: Variant) -> list[tuple[Variant, list[int]]]:
     """Each set of rules that depends on the number of players, with the sizes that have it."""
     sizes = variant.table_sizes if variant.tables else ()
     return [(table, list(alike)) for table, alike in groupby(sizes, variant.at)]
+
+
+def from_tables(tables: dict[int, Variant]) -> Variant:
+    """The variant that has these tables. Its own rules are those that most of them have."""
+    variants = list(tables.values())
+    commonest = max(variants, key=variants.count)
+    is_uniform = variants.count(commonest) == len(variants)
+    return commonest if is_uniform else replace(commonest, tables=tables)
 
 
 def _changes(settings: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A variant from its name or its file, with the files that it extends and any `--set` on top."""
+"""A variant from its name or its file, with what it extends and any `--set` on top; and back."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +9,7 @@ from typing import Any
 
 from oldmaid_core.game.errors import ConfigError, quoted
 from oldmaid_core.game.hookspecs import STAGES
-from oldmaid_core.game.rule import Rule
+from oldmaid_core.game.rule import Rule, stage_of
 from oldmaid_core.game.stage import StageError
 from oldmaid_core.game.strategy import Fan
 from oldmaid_core.game.variant import Direction, Variant
@@ -19,18 +19,12 @@ from oldmaid_core.loading.lookup import find_file, read_references, stem_of
 from oldmaid_core.loading.plugins import VARIANT
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import VARIANT_KEYS, Name, Reference, as_list, names_entrants
-from oldmaid_core.loading.variants.dump import settings_of
-from oldmaid_core.loading.variants.layers import (
-    Layer,
-    RuleMaker,
-    from_tables,
-    given,
-    layers_by_size,
-    read_sizes,
-)
+from oldmaid_core.loading.variants.dump import from_tables, settings_of
+from oldmaid_core.loading.variants.layers import Layer, RuleMaker, given, layers_by_size, read_sizes
 from oldmaid_core.reading.problems import Node, Place, Problems, read_name
 from oldmaid_core.reading.words import find_word, fold, is_nothing
 from oldmaid_core.reading.yaml_file import MAX_NESTING, TOO_DEEP, read_file, read_fragment
+from oldmaid_core.reading.yaml_writer import write_yaml
 
 BASE = "classic"
 
@@ -239,3 +233,25 @@ def _combined(first: Node, second: Node, problems: Problems) -> Node:
         key = spellings.get(fold(typed), typed)
         entries[key] = _combined(entries[key], node, problems) if key in entries else node
     return Node(entries, first.place)
+
+
+def dump_variant(variant: Variant) -> str:
+    """YAML that loads back as an equal variant, from any folder."""
+    settings = settings_of(variant)
+    if files := _files_used(variant):
+        settings["plugins"] = files
+    return write_yaml(settings) + "\n"
+
+
+def _files_used(variant: Variant) -> list[str]:
+    # By name rather than by class: a file that has been edited since defines new classes.
+    used = {
+        (stage_of(type(rule)), rule.name)
+        for table in (variant, *variant.tables.values())
+        for rule in table.all_rules
+    }
+    return [
+        plugin.source.path
+        for plugin in Registry().with_plugins(variant.plugins).plugins
+        if plugin.source and any((offer.kind, offer.name) in used for offer in plugin.offers)
+    ]

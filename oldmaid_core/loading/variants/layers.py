@@ -16,7 +16,7 @@ from oldmaid_core.game.pack import MAX_CARDS, Cards, ask_deck
 from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
 from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.stage import Stage, StageError
-from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS, Variant
+from oldmaid_core.game.variant import MAX_PLAYERS, MIN_PLAYERS
 from oldmaid_core.loading.hints import not_a_rule, not_a_table_key, not_an_option
 from oldmaid_core.loading.plugins import Offer, key_of
 from oldmaid_core.loading.registry import Registry
@@ -244,14 +244,6 @@ def layers_by_size(
                     f"is for {allowed[0]} to {allowed[-1]} players. Change `players` as well."
                 )
     return stacks
-
-
-def from_tables(tables: dict[int, Variant]) -> Variant:
-    """The variant that has these tables. Its own rules are those that most of them have."""
-    variants = list(tables.values())
-    commonest = max(variants, key=variants.count)
-    is_uniform = variants.count(commonest) == len(variants)
-    return commonest if is_uniform else replace(commonest, tables=tables)
 
 
 def _ranges(layer: Layer, registry: Registry, problems: Problems) -> dict[range, Layer]:
