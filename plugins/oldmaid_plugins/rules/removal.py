@@ -19,7 +19,7 @@ class OfRank(Rule):
     def oldmaid_removal(self, deck: tuple[Card, ...]) -> Removal:
         among = [card for card in deck if card.rank == self.rank]
         if self.count > len(among):
-            available = counted(len(among), rank_name(self.rank))
+            available = "only " * bool(among) + counted(len(among), rank_name(self.rank))
             raise ConfigError(f"`count` is {self.count}, but the deck has {available}.")
         return Removal(among, self.count)
 

@@ -42,7 +42,7 @@ def test_none_takes_nothing():
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        (OfRank(count=5), "`count` is 5, but the deck has four queens"),
+        (OfRank(count=5), "`count` is 5, but the deck has only four queens"),
         (NamedCards(cards=["QS"] * 3), "QS is not in the deck that many times"),
     ],
 )
