@@ -31,7 +31,7 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
-from oldmaid_core.odds.fairest import tweaked
+from oldmaid_core.odds.fairest import tweaks_by_stage
 from oldmaid_core.odds.turns import dealt_sizes
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word, fold
@@ -346,5 +346,4 @@ def _try_promises(variant: Variant, players: int) -> None:
         vars(asked := replace(variant))["has_interludes"] = True
         if any(isinstance(event, Swapped) for event in blind_match(asked, players, _ROUNDS)):
             raise asked.stages["interlude"].illegal("swapped, though it promises `never_swaps`.")
-    for stage in STAGES:
-        tweaked(variant, stage, players, ())
+    tweaks_by_stage(variant, players, ())

@@ -32,6 +32,7 @@ _ENGINE_EFFORT = 0.25
 _HEATS = ((0.02, 20), (0.08, 8), (0.3, 4), (1.0, 1))
 """The share of the default rounds that each change gets, and the most that go through."""
 _MOST_PAIRS_LEFT_OUT = 4
+_Pairs = list[tuple[Card, Card]]
 
 
 class Change(NamedTuple):
@@ -89,7 +90,7 @@ def changes(
 ) -> list[Change]:
     """Every change worth trying, the smallest first. The very first is no change at all."""
     found = []
-    for chosen in product(*(tweaked(variant, stage, players, keep) for stage in STAGES[::-1])):
+    for chosen in product(*tweaks_by_stage(variant, players, keep)):
         rules, tweaks = zip(*chosen, strict=True)
         options = {key: value for tweak in tweaks for key, value in tweak.options.items()}
         if not any(key in tweak.keep for tweak in tweaks for key in options):
@@ -100,11 +101,19 @@ def changes(
     return sorted(found, key=lambda change: (bool(change.options), change.size))
 
 
-def tweaked(
-    variant: Variant, stage: str, players: int, keep: Collection[str]
+def tweaks_by_stage(
+    variant: Variant, players: int, keep: Collection[str]
+) -> list[list[tuple[Rule, Tweak]]]:
+    """What each stage's rule offers, from the last stage to the first."""
+    spare = _spare_pairs(variant.pack)[:_MOST_PAIRS_LEFT_OUT]
+    return [_tweaked(variant, stage, players, keep, spare.copy()) for stage in STAGES[::-1]]
+
+
+def _tweaked(
+    variant: Variant, stage: str, players: int, keep: Collection[str], spare: _Pairs
 ) -> list[tuple[Rule, Tweak]]:
     """A stage's rule after each tweak that it offers, whose keys are dotted. The first is none."""
-    rule, spare = variant.rules[stage], _spare_pairs(variant.pack)[:_MOST_PAIRS_LEFT_OUT]
+    rule = variant.rules[stage]
     with blaming(f"{title(rule)}: fairest_tweaks"):
         offered = [
             Tweak(dict(tweak.options), index(tweak.size), tuple(tweak.keep))
@@ -127,7 +136,7 @@ def tweaked(
     return found
 
 
-def _spare_pairs(pack: Pack) -> list[tuple[Card, Card]]:
+def _spare_pairs(pack: Pack) -> _Pairs:
     """A whole kind at a time, which is the easiest to sort out of a real pack."""
     kinds = defaultdict(list)
     for card in sorted(pack.deck):
@@ -135,7 +144,7 @@ def _spare_pairs(pack: Pack) -> list[tuple[Card, Card]]:
     removable = set(pack.removal.among)
     maid_is_secret = 2 * len(pack.removal.among) > len(pack.deck)
     needed = set(pack.deck) - removable if maid_is_secret else removable | pack.possible_maids
-    spare: list[tuple[Card, Card]] = []
+    spare: _Pairs = []
     for cards in kinds.values():
         paired = Hand(pack).take(tuple(cards)) if needed.isdisjoint(cards) else ()
         if len(paired) == len(cards):

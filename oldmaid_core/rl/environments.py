@@ -15,7 +15,6 @@ from pettingzoo import AECEnv
 from oldmaid_core.game.chance import below, stream
 from oldmaid_core.game.errors import ConfigError, IllegalAnswer, quoted
 from oldmaid_core.game.events import Event, RoundEnded
-from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
@@ -202,7 +201,7 @@ class _Episode(Game):
         super().__init__(variant, 1 + len(bots), rounds, seed)
 
     def _go_to_question(self) -> None:
-        if self._generators and all(bot.origin == PROJECT for bot in self._bots):
+        if self._generators and all(bot.is_built_in for bot in self._bots):
             return self._play()  # built-in bots use nothing global, and this is much quicker
         with fixed_path(), GlobalRandom() as chance:
             if self._generators:
