@@ -16,6 +16,7 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED
@@ -56,6 +57,7 @@ class Header:
     """Where the command was given, as a path from the folder of the results file."""
     skipped: tuple[Skipped, ...] = ()
     empty_hand_ins: tuple[Skipped, ...] = ()
+    hand_ins: tuple[HandIn, ...] = ()
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By bot."""
 
@@ -77,6 +79,11 @@ def header_of(plan: Plan, registry: Registry) -> Header:
         defaults=frozenset(place for each in plan.variants for place in _defaults(each.variant)),
         skipped=plan.skipped,
         empty_hand_ins=tuple(empty_hand_ins(plan.skipped, plan.bots)),
+        hand_ins=tuple(
+            HandIn(name, None, tuple(bot.name for bot in plan.bots if bot.hand_in == name))
+            for name in dict.fromkeys(each.hand_in for each in (*plan.bots, *plan.skipped))
+            if name
+        ),
         warnings={bot.name: bot.warnings for bot in plan.bots if bot.warnings},
     )
 

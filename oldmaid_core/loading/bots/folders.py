@@ -38,6 +38,8 @@ class Skipped:
     """The name of the hand-in that it is, or is part of."""
     is_data: bool = False
     """It may be there for a bot to read, so it is listed without a warning."""
+    file: str = ""
+    """Its path within its hand-in, as the student named it. Empty for a whole hand-in."""
 
 
 @dataclass
