@@ -1,7 +1,7 @@
 """A match: one round after another. Its variant, its seeds and the answers decide all of it."""
 
 from collections.abc import Callable, Sequence
-from math import fsum, isclose
+from math import fsum, inf, isclose
 from operator import add
 from random import Random
 from typing import NamedTuple
@@ -63,6 +63,8 @@ class Match:
         self.rounds_by_seat = [0] * players
         self.stake = 0.0
         """The sum of the absolute points that have been given."""
+        self.extremes = (inf, -inf)
+        """The fewest and the most points that any seat has had in one round."""
         self._playing = list(range(players))
 
     @property
@@ -100,6 +102,8 @@ class Match:
         self.points = tuple(map(add, self.points, result.points))
         self.losses[result.loser] += 1
         self.stake += fsum(map(abs, result.points))
+        least, most = self.extremes
+        self.extremes = min(least, *result.points), max(most, *result.points)
         for seat in self._playing:
             self.rounds_by_seat[seat] += 1
         self._playing = self.variant.turns(len(self._playing)).referee.match(self._scores())

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 from oldmaid_core.game.events import Event
@@ -82,6 +83,8 @@ class Score:
     """How many each seat played."""
     stake: float
     """The sum of the absolute points that were given."""
+    extremes: tuple[float, float] = (-inf, inf)
+    """No seat had fewer or more points than these in a round."""
     tally: Counter[TallyKey] | None = None
     timings: tuple[Timing, ...] = ()
 

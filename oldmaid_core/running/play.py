@@ -74,6 +74,7 @@ def score(match: Match) -> Score:
         places=tuple(match.places),
         rounds=tuple(match.rounds_by_seat),
         stake=match.stake,
+        extremes=match.extremes,
     )
 
 
