@@ -3,22 +3,31 @@
 Thousands of runs would take days to play. So each order of three bots round a table is played many
 times, once, and a run draws its matches from those at random. The true means are those of that long
 run. The schedule, the scoreboard and the standings are the real ones.
+
+Each run has two variants. At the second, play goes the other way round; or else it goes the same
+way, and a random share of the matches come out as at the first, since variants share their cards.
 """
 
 import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache
 from itertools import cycle, islice, product
+from multiprocessing import get_context
+from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
+from benchmarks.measure import Target, print_targets
 from oldmaid_core import load_variant, run_tournament
+from oldmaid_core.game.events import Drew, new_drew
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.loading.bots.bot import FILLER
 from oldmaid_core.loading.bots.strategies import load_bots
@@ -26,37 +35,51 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.play import play, score
 from oldmaid_core.tournament.header import Header, VariantHeader
-from oldmaid_core.tournament.results import Standing
+from oldmaid_core.tournament.results import Row
+from oldmaid_core.tournament.results_file import read_header, read_scoreboards, reading_a_run
 from oldmaid_core.tournament.schedule import Schedule
 from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
 
-LEAST_COVERED = 0.93
+LEAST_COVERED = 0.94
 MOST_PARTED = 0.05
-MOST_WIDTH = 0.72
 
 KINDS = ("keeper:habit=1", "hider:habit=1", "learner")
-FIELDS = ("equal", "mixed", "one learner")
+RUNS = {"equal": 20_000, "mixed": 2000, "one learner": 2000}
+"""By field. The smallest band then measures a rate of 5% with a standard error of 0.3 points."""
 
 _ROUNDS = 20
 _MATCHES_FOR_A_SIZE = 750
-_RUNS = 1000
+_THREE_VARIANTS: dict[str, Any] = {
+    "variants": ["classic", "jackass", "donkey"],
+    "bots": ["keeper", "hider", "sorter", "random", "bluffer", "learner"],
+    "table_size": 2,
+    "rounds": 10,
+    "repetitions": 24,
+}
 
 LongRun = dict[tuple[int, ...], list[Score]]
 """Real matches, by the kind of bot in each seat."""
 
 
+class Verdicts(NamedTuple):
+    """How true one table of standings was."""
+
+    covered: float
+    """The share of its intervals that hold the true mean."""
+    parted: bool
+    """Whether it ranked any bot clear of another."""
+    width: float
+
+
 class Run(NamedTuple):
-    """How one simulated run came out."""
+    """How one simulated run came out, at its first variant and overall."""
 
     field: str
     bots: int
     table_size: int
     repetitions: int
-    covered: int
-    """How many of its intervals hold the true mean."""
-    parted: bool
-    """Whether it ranked any bot clear of another."""
-    width: float
+    variant: Verdicts
+    overall: Verdicts
 
 
 @cache
@@ -81,61 +104,80 @@ def simulate(
     kinds[0] = 2 if field == "one learner" else 0
     entrants = tuple(replace(FILLER, name=str(number)) for number in range(bots))
     seatings = Schedule(entrants, tuple(range(bots)), (), size, seed, schedule == "balanced")
-    board = Scoreboard(
-        Lineup(
-            bots=entrants,
-            entrants=frozenset(range(bots)),
-            table_size=size,
-            matches_per_repetition=bots,
-            measure="points_per_round",
-        )
+    lineup = Lineup(
+        bots=entrants,
+        entrants=frozenset(range(bots)),
+        table_size=size,
+        matches_per_repetition=bots,
+        measure="points_per_round",
     )
+    boards, steps = [Scoreboard(lineup), Scoreboard(lineup)], (1, rng.choice((1, -1)))
+    shared = rng.random() if steps[1] == 1 else 0
     for seating in seatings.seatings(1, bots * repetitions):
-        table = [rng.randrange(3) if field == "equal" else kinds[bot] for bot in seating.bots]
-        record = MatchRecord(
-            number=seating.number, bots=seating.bots, score=rng.choice(matches[tuple(table)])
-        )
-        board.add(record)
-    rows = _standings(board, schedule)
-    truth = [1 / size] * 3 if field == "equal" else _true_means(matches, kinds)
-    ends = [(row.low or 0, truth[kinds[int(row.name)]], row.high or 0) for row in rows]
-    covered = sum(low <= mean <= high for low, mean, high in ends)
-    parted, width = any(row.rank_best != 1 for row in rows), fmean(c - a for a, _, c in ends)
-    return Run(field, bots, size, repetitions, covered, parted, width)
-
-
-def _standings(board: Scoreboard, schedule: str) -> Sequence[Standing]:
+        played = None
+        for board, step in zip(boards, steps, strict=True):
+            if played is None or rng.random() >= shared:
+                table = [rng.randrange(3) if field == "equal" else kinds[n] for n in seating.bots]
+                played = _turned(rng.choice(matches[tuple(table[::step])]), step)
+            sample = (_draw(size, step),) if seating.number == 1 else ()
+            board.add(
+                MatchRecord(number=seating.number, bots=seating.bots, score=played, sample=sample)
+            )
     header = Header(
-        repetitions=board.repetitions,
+        repetitions=repetitions,
         arguments=(),
-        variants=(VariantHeader("classic", (), maid_is_wanted=False),),
+        variants=(VariantHeader("classic", (), maid_is_wanted=False),) * 2,
         settings={"name": "", "seed": 0, "rounds": _ROUNDS, "schedule": schedule, "against": []},
     )
-    return result_of(header, [board], detailed=False).variants[0].standings
+    result = result_of(header, boards, detailed=False)
+    if field == "equal":
+        points, places = [_ROUNDS / size] * len(KINDS), [(size + 1) / 2] * len(KINDS)
+    else:
+        points, places = (_true_means(matches, kinds, key) for key in ("points", "places"))
+    variant = _verdicts(result.variants[0].standings, [points[kind] / _ROUNDS for kind in kinds])
+    overall = _verdicts(result.overall, [(places[kind] - 1) / (size - 1) for kind in kinds])
+    return Run(field, bots, size, repetitions, variant, overall)
 
 
-def _true_means(matches: LongRun, kinds: Sequence[int]) -> list[float]:
+def _turned(played: Score, step: int) -> Score:
+    """The same match, at a table where play goes that way round."""
+    points, maids, places = played.points[::step], played.maids[::step], played.places[::step]
+    return replace(played, points=points, maids=maids, places=places)
+
+
+def _draw(size: int, step: int) -> Drew:
+    return new_drew(0, step % size, 0, 1, None, False, False, None, None)
+
+
+def _verdicts(rows: Sequence[Row], truth: Sequence[float]) -> Verdicts:
+    ends = [(row.low or 0, truth[int(row.name)], row.high or 0) for row in rows]
+    return Verdicts(
+        covered=fmean(low <= mean <= high for low, mean, high in ends),
+        parted=any(row.rank_best != 1 for row in rows),
+        width=_width(rows),
+    )
+
+
+def _width(rows: Iterable[Row]) -> float:
+    return fmean((row.high or 0) - (row.low or 0) for row in rows)
+
+
+def _true_means(matches: LongRun, kinds: Sequence[int], key: str) -> list[float]:
     """By kind, the mean over every table that the field can make, weighted by how many it can."""
     entered = Counter(kinds)
-    points, weights = [0.0] * len(KINDS), [0] * len(KINDS)
+    totals, weights = [0.0] * len(KINDS), [0] * len(KINDS)
     for table, scores in matches.items():
         ways = math.prod(math.perm(entered[kind], n) for kind, n in Counter(table).items())
         for seat, kind in enumerate(table if ways else ()):
-            points[kind] += ways * sum(each.points[seat] for each in scores) / len(scores)
+            totals[kind] += ways * fmean(getattr(each, key)[seat] for each in scores)
             weights[kind] += ways
-    return [total / (weight or 1) / _ROUNDS for total, weight in zip(points, weights, strict=True)]
+    return [total / (weight or 1) for total, weight in zip(totals, weights, strict=True)]
 
 
-def coverage(runs: Iterable[Run]) -> float:
-    """The share of all their intervals that hold the true mean."""
-    return fmean(run.covered / run.bots for run in runs)
-
-
-def _runs() -> Iterator[Run]:
-    rng = Random(0)
-    for seed, field in enumerate(FIELDS * _RUNS):
-        bots, repetitions = round(3 * 10 ** rng.random()), round(2 * 50 ** rng.random())
-        yield simulate(long_run(rng.randint(2, min(bots, 6))), field, bots, repetitions, seed)
+def _run(field: str, seed: int) -> Run:
+    rng = Random(f"size {seed}")
+    bots, repetitions = round(3 * 10 ** rng.random()), round(2 * 50 ** rng.random())
+    return simulate(long_run(rng.randint(2, min(bots, 6))), field, bots, repetitions, seed)
 
 
 def _bands(run: Run) -> Iterator[str]:
@@ -147,32 +189,58 @@ def _bands(run: Run) -> Iterator[str]:
         yield next(f"{what} {low:2} to {high}" for low, high in ends if value <= high)
 
 
+def _print_bands(bands: Mapping[str, Sequence[Run]], table: str) -> bool:
+    rows = []
+    for band, runs in sorted(bands.items()):
+        found = {
+            field: [getattr(run, table) for run in runs if run.field == field] for field in RUNS
+        }
+        covered = [fmean(each.covered for each in found[field]) for field in RUNS]
+        parted = fmean(each.parted for each in found["equal"])
+        holds = min(covered) >= LEAST_COVERED and parted <= MOST_PARTED
+        rows.append((band, len(found["equal"]), *covered, parted, "holds" if holds else "MISSED"))
+    headers = (table, "equal runs", *(f"covered: {field}" for field in RUNS), "equals parted", "")
+    print(tabulate(rows, headers, floatfmt=".2%"), end="\n\n")
+    return all(row[-1] == "holds" for row in rows)
+
+
 def _showcase_width(schedule: str) -> float:
     results = [run_tournament("showcase", schedule=schedule, seed=seed) for seed in range(10)]
-    rows = [row for result in results for row in result.variants[0].standings]
-    return fmean((row.high or 0) - (row.low or 0) for row in rows)
+    return _width(row for result in results for row in result.variants[0].standings)
+
+
+def overall_widths(seed: int) -> tuple[float, float]:
+    """Of one real run's overall intervals, and of plain ones from the same matches."""
+    with TemporaryDirectory() as folder:
+        out = Path(folder, "results.db")
+        result = run_tournament(**_THREE_VARIANTS, seed=seed, out=out)
+        with reading_a_run(out) as db:
+            header, boards = read_header(db), read_scoreboards(db)
+    as_ring = replace(header, settings=header.settings | {"schedule": "ring"})
+    return _width(result.overall), _width(result_of(as_ring, boards, detailed=False).overall)
+
+
+def _widths() -> Iterator[Target]:
+    balanced, ring = _showcase_width("balanced"), _showcase_width("ring")
+    figures = f"{balanced:.4f} and {ring:.4f}"
+    yield Target("showcase's intervals / under ring", balanced / ring, most=0.72, figures=figures)
+    fitted, plain = map(fmean, zip(*map(overall_widths, range(10)), strict=True))
+    figures = f"{fitted:.4f} and {plain:.4f}"
+    yield Target("overall intervals / plain ones", fitted / plain, most=0.8, figures=figures)
 
 
 def main() -> bool:
-    """Print the coverage in each band and the showcase's widths. Returns whether all hold."""
+    """Print the coverage in each band, and the widths of real runs. Returns whether all hold."""
+    fields = [field for field, count in RUNS.items() for _ in range(count)]
     bands: dict[str, list[Run]] = defaultdict(list)
-    for run in _runs():
-        for band in (*_bands(run), "all"):
-            bands[band].append(run)
-    rows, holds = [], True
-    for band, runs in sorted(bands.items()):
-        covered = [coverage(run for run in runs if run.field == field) for field in FIELDS]
-        parted = fmean(run.parted for run in runs if run.field == "equal")
-        # A band has too few runs to hold it to the rate exactly, so it gets two standard errors.
-        error = math.sqrt(MOST_PARTED * (1 - MOST_PARTED) * len(FIELDS) / len(runs))
-        most_parted = MOST_PARTED if band == "all" else MOST_PARTED + 2 * error
-        holds &= min(covered) >= LEAST_COVERED and parted <= most_parted
-        rows.append((band, len(runs), *covered, parted))
-    headers = ("", "runs", *(f"covered: {field}" for field in FIELDS), "equals parted")
-    print(tabulate(rows, headers, floatfmt=".1%"))
-    balanced, ring = _showcase_width("balanced"), _showcase_width("ring")
-    print(f"\nshowcase, mean width: {balanced:.4f} beside {ring:.4f}, or {balanced / ring:.2f}")
-    return holds and balanced / ring <= MOST_WIDTH
+    for size in range(2, 7):
+        long_run(size)  # once, for the processes to inherit
+    with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
+        for run in pool.map(_run, fields, range(len(fields)), chunksize=100):
+            for band in (*_bands(run), "all"):
+                bands[band].append(run)
+    holds = [_print_bands(bands, table) for table in ("variant", "overall")]
+    return print_targets(_widths()) and all(holds)
 
 
 if __name__ == "__main__":

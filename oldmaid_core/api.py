@@ -10,7 +10,7 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import OPTIONS, BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import Changes, Plugins
 from oldmaid_core.reading.values import read_options
-from oldmaid_core.report.saving import check_page, save_text
+from oldmaid_core.report.saving import check_output, save_text
 from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.duel import DuelResult, StoppingRule, play_duel
 from oldmaid_core.tournament.plan import make_plan
@@ -49,7 +49,7 @@ def run_tournament(
     if bots is not None and not keywords["bots"] and tournament is None:
         raise ConfigError("bots is empty. Leave it out to play the bots of the showcase.")
     results, page = (None if path is None else Path(path) for path in (out, html))
-    check_page(page, results)
+    check_output(page, results)
     registry = Registry()
     asked = read_settings(registry, () if tournament is None else tournament, **keywords)
     plan = make_plan(asked, registry)

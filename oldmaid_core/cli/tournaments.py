@@ -11,7 +11,7 @@ from oldmaid_core.cli.options import complete, format_option, html_option, setti
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading.settings import OPTIONS
 from oldmaid_core.reading.values import read_options
-from oldmaid_core.report.saving import check_page
+from oldmaid_core.report.saving import check_output
 
 targets_argument = click.argument(
     "targets", nargs=-1, metavar="[TOURNAMENT]", shell_complete=complete("tournament", "variant")
@@ -67,7 +67,7 @@ def run(
     from oldmaid_core.tournament.plan import make_plan
     from oldmaid_core.tournament.runner import run_plan
 
-    check_page(html, out)
+    check_output(html, out)
     registry = Registry()
     plan = make_plan(read_settings(registry, **typed), registry)
     with console.progress_bar() as progress:
@@ -107,7 +107,7 @@ def duel(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     A and B are each a name, a file or file.py:Class, then any :option=value.
     """
     from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.report.standings import format_duel
+    from oldmaid_core.report.duel import format_duel
     from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.duel import StoppingRule, play_duel
 
@@ -148,7 +148,7 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
     """
     from oldmaid_core.report.story import format_replay
 
-    check_page(html)
+    check_output(html)
     match, folder = _replay(typed)
     if html:
         from oldmaid_core.report.html.pages import replay_page
@@ -196,23 +196,29 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
 @click.argument("results", type=click.Path(path_type=Path))
 @html_option
 @click.option(
+    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the standings as CSV."
+)
+@click.option(
     "--bot", metavar="NAME", help="Make the page for that bot's author, naming no others."
 )
 @click.option("--public", is_flag=True, help="Make the page for everybody: no tracebacks or paths.")
 @format_option()
-def report(results: Path, html: Path | None, bot: str | None, public: bool, format_: str) -> None:
+def report(
+    results: Path, html: Path | None, csv: Path | None, bot: str | None, public: bool, format_: str
+) -> None:
     """Print the standings in a results file, or make a page of them.
 
     RESULTS is a file written by `oldmaid run --out`, finished or not. No bot is run.
     """
     from oldmaid_core.tournament.results_file import read_results
 
-    check_page(html, results)
+    check_output(html, results)
+    check_output(csv, results, "csv")
     if bot is None and not public:
-        _publish(read_results(results), format_, html)
-    elif html is None or (bot is not None and public):
+        _publish(read_results(results), format_, html, csv)
+    elif html is None or csv or (bot is not None and public):
         raise ConfigError(
-            "--bot and --public each make a page. Give one of them, with --html FILE."
+            "--bot and --public each make a page. Give one of them, with --html FILE and no --csv."
         )
     else:
         from oldmaid_core.report.html.pages import tournament_page
@@ -220,15 +226,19 @@ def report(results: Path, html: Path | None, bot: str | None, public: bool, form
         console.save(html, tournament_page(read_results(results), bot=bot, public=public))
 
 
-def _publish(result: "TournamentResult", format_: str, html: Path | None) -> None:
-    """Print the standings, and write the page if one was asked for."""
+def _publish(
+    result: "TournamentResult", format_: str, html: Path | None, csv: Path | None = None
+) -> None:
+    """Print the standings, and write any files that were asked for."""
     from oldmaid_core.report.standings import caveats, format_standings
 
     try:
         console.emit(format_standings(result, format_), as_file=format_ != "table")
         for caveat in caveats(result) if format_ in ("json", "csv") else ():
             console.tell(f"warning: {caveat}")
-    finally:  # a closed pipe must not cost the page
+    finally:  # a closed pipe must not cost the files
+        if csv:
+            console.save(csv, format_standings(result, "csv") + "\n")
         if html:
             from oldmaid_core.report.html.pages import tournament_page
 

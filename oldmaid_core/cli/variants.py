@@ -13,7 +13,7 @@ from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.reading.values import read_options, read_value
-from oldmaid_core.report.saving import check_page
+from oldmaid_core.report.saving import check_output
 
 DEFAULT_BOTS = ("learner", "bluffer", "hider")
 
@@ -79,7 +79,7 @@ def odds(
     """
     from oldmaid_core.odds.workers import Workers
 
-    check_page(html)
+    check_output(html)
     if keywords["match"] and variants[-1].isdigit():
         raise ConfigError(f"--match takes no number. Write --match-rounds {variants[-1]}.")
     with closing(Workers.of(workers)) as cores, console.progress_bar() as progress:
@@ -160,7 +160,7 @@ def show(
     from oldmaid_core.report.rule_sheet import rule_sheet
     from oldmaid_core.report.text import listed
 
-    check_page(html)
+    check_output(html)
     registry = Registry().with_plugins(plugins)
     variant, others = look_up(name, registry, settings)
     given = {f"--format {format_}": format_ != "text", "--html": html, "--set": settings}

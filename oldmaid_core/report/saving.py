@@ -7,16 +7,20 @@ from pathlib import Path
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError
 
+_ENDINGS = {"html": (".html", ".htm"), "csv": (".csv",)}
 
-def check_page(html: Path | None, results: Path | None = None) -> None:
-    """Refuse, before any play, a page that could not be written or that would destroy something."""
-    if html is None:
+
+def check_output(path: Path | None, results: Path | None = None, kind: str = "html") -> None:
+    """Refuse, before any play, a file that could not be written or that would destroy something."""
+    if path is None:
         return
-    if not html.absolute().parent.is_dir():
-        raise ConfigError(f"--html: there is no folder {html.parent}.")
-    is_results = results is not None and html.resolve() == results.resolve()
-    if is_results or (html.is_file() and html.suffix.lower() not in (".html", ".htm")):
-        raise ConfigError(f"--html: that would overwrite {html}. Give a name that ends in .html.")
+    if not path.absolute().parent.is_dir():
+        raise ConfigError(f"--{kind}: there is no folder {path.parent}.")
+    is_results = results is not None and path.resolve() == results.resolve()
+    if is_results or (path.is_file() and path.suffix.lower() not in _ENDINGS[kind]):
+        raise ConfigError(
+            f"--{kind}: that would overwrite {path}. Give a name that ends in .{kind}."
+        )
 
 
 def save_text(path: Path, text: str) -> None:

@@ -2,15 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from math import inf
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.notebook import html_table
 from oldmaid_core.running.faults import Fault
 
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Against:
+    """An entrant's measure less the mean of the others at its own tables."""
+
+    difference: float
+    low: float | None = None
+    high: float | None = None
+    """With `low`, the 95% interval. It takes two repetitions."""
+
+
+class Lead(NamedTuple):
+    """What stands between the bot with the best figure and a sure first place."""
+
+    rival: str
+    """The bot that is least surely behind it."""
+    repetitions: int | None
+    """How many should settle it. None if the two are too close for that."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +54,10 @@ class Standing:
     place: float | None = None
     """Its mean place in a match, from 1."""
     warnings: tuple[str, ...] = ()
+    id: str | None = None
+    """The course system's number for its author."""
+    against: Against | None = None
+    """None without fixed opponents."""
 
     def to_dict(self) -> dict[str, Any]:
         """As in the JSON of `oldmaid run`."""
@@ -52,22 +77,23 @@ class OverallStanding:
     rank_worst: int | None = None
 
 
+Row = TypeVar("Row", bound=Standing | OverallStanding)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Details:
     """What the HTML report shows beyond the standings. Bots are by name, opponents included."""
 
     tallies: Mapping[str, Mapping[str, Mapping[int, int]]]
     """By bot, topic and key: see `running.tally`."""
-    meetings: Mapping[str, Mapping[str, tuple[int, int, int]]]
+    meetings: Mapping[str, Mapping[str, tuple[int, int, int]]] = field(default_factory=dict)
     """By bot and table-mate: the bot's maids, rounds and matches at the tables that they shared."""
-    repetition_maid_rates: Mapping[str, tuple[float, ...]]
+    repetition_maid_rates: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     """By bot, its maid rate in each repetition that it played."""
-    gap_error: float | None
-    """The typical standard error of one ranked bot's measure, as it bears on a gap between two."""
-    extremes: tuple[float, float]
-    """The least and the most of the measure that any seat had in one match."""
-    sample_seats: tuple[str, ...]
-    sample: tuple[Event, ...]
+    clearest_gap: tuple[float, float] | None = None
+    """The surest gap between two ranked bots, and the most of it that luck could explain."""
+    sample_seats: tuple[str, ...] = ()
+    sample: tuple[Event, ...] = ()
     """The first round of the first match, with nothing hidden."""
 
 
@@ -92,6 +118,10 @@ class VariantResult:
     head_to_head: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
     """By bot and other: the share of their matches in which the other finished ahead of the bot."""
     matches_played: Mapping[str, int] = field(default_factory=dict, hash=False)
+    limits: tuple[float, float] = (-inf, inf)
+    """The least and the most that the measure can be, as far as the run shows."""
+    lead: Lead | None = None
+    """None if first place is sure, or if there are no intervals."""
 
     def __repr__(self) -> str:
         return f"<VariantResult {self.variant}: {len(self.standings)} bots, {self.rounds} rounds>"
@@ -147,6 +177,9 @@ class TournamentResult:
     """The files and folders that gave no bot."""
     empty_hand_ins: tuple[Skipped, ...] = ()
     """One for each hand-in that gave no bot at all."""
+    hand_ins: tuple[HandIn, ...] = ()
+    lead: Lead | None = None
+    """In the overall standings."""
 
     def __repr__(self) -> str:
         first, *others = (each.variant for each in self.variants)
@@ -167,4 +200,5 @@ class TournamentResult:
             "variants": [variant.to_dict() for variant in self.variants],
             **overall,
             "skipped": [{"source": each.source, "reason": each.reason} for each in self.skipped],
+            "hand_ins": [{**asdict(each), "bots": list(each.bots)} for each in self.hand_ins],
         }

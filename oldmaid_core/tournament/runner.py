@@ -136,7 +136,7 @@ class Runner:
             self.plan.match_job(variant, schedule, seating),
             recover=not self.strict,
             tally=self.detailed,
-            narrate=int(self.detailed and is_first),
+            narrate=int(is_first),
         )
 
     def _faults(

@@ -7,26 +7,31 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from math import fsum, inf
 from statistics import fmean
+from typing import Generic, NamedTuple
 
 from oldmaid_core.game.errors import encodable
-from oldmaid_core.game.events import Event
+from oldmaid_core.game.events import Drew, Event, WentOut
 from oldmaid_core.loading.bots.bot import FILLER, Bot
 from oldmaid_core.running.faults import Fault, command_line
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.header import Header
 from oldmaid_core.tournament.results import (
+    Against,
     Details,
+    Lead,
     Measure,
     OverallStanding,
+    Row,
     Standing,
     TournamentResult,
     VariantResult,
 )
 from oldmaid_core.tournament.statistics import (
     Estimate,
-    Ranking,
+    average,
     balanced_estimates,
+    closest_rival,
     plain_estimate,
     rank,
 )
@@ -90,6 +95,8 @@ class Totals:
     """In each repetition."""
     shares_ahead: "array[float]" = field(default_factory=lambda: array("d"))
     """In each repetition, the share of its table-mates that finished ahead of it."""
+    differences: "array[float]" = field(default_factory=lambda: array("d"))
+    """In each repetition against fixed opponents, its measure less theirs."""
 
 
 @dataclass(slots=True)
@@ -118,7 +125,7 @@ class Scoreboard:
         self.stake = 0.0
         """The sum of the absolute points that have been given."""
         self.extremes = (inf, -inf)
-        """The least and the most of the measure that any seat has had in one match."""
+        """The fewest and the most points that any seat has had in one round."""
         self.rings: list[array[int]] = []
         """For each repetition, the bot in the first seat of each match."""
         sat_out = Counter(fault.bot for fault in lineup.faults)
@@ -133,6 +140,20 @@ class Scoreboard:
     def repetitions(self) -> int:
         """How many are complete."""
         return len(self.rings)
+
+    @property
+    def step(self) -> int:
+        """The way round the table from a bot to the one that draws from it: 1 or -1.
+
+        It goes by the first round, and is 1 unless every draw there went the other way.
+        """
+        still_in, went_back = list(range(self.lineup.table_size)), []
+        for event in self.first_match.sample if self.first_match else ():
+            if isinstance(event, WentOut):
+                still_in.remove(event.seat)
+            elif isinstance(event, Drew):
+                went_back.append(still_in[still_in.index(event.offerer) - 1] == event.drawer)
+        return -1 if went_back and all(went_back) else 1
 
     def add(self, record: MatchRecord) -> None:
         """Add the next match."""
@@ -155,15 +176,18 @@ class Scoreboard:
                 seats_of[record.bots[seat]].append((record.score, seat))
         for bot, played in seats_of.items():
             self._count_bot(self.totals[bot], played)
+        if len(self.lineup.entrants) < len(self.lineup.bots):
+            self._count_differences()
         self.rings.append(array("H", [record.bots[0] for record in self._incomplete]))
         self._incomplete.clear()
 
     def _count_match(self, record: MatchRecord, seats: list[int]) -> None:
-        score, measured = record.score, record.measured(self.lineup.measure)
+        score = record.score
         self.rounds += max(score.rounds)
         self.draws += score.draws
         self.stake += score.stake
-        self.extremes = min(self.extremes[0], *measured), max(self.extremes[1], *measured)
+        ends = (*self.extremes, *score.extremes)
+        self.extremes = min(ends[::2]), max(ends[1::2])
         for seat, other in permutations(seats, 2):
             met = self.meetings[record.bots[seat], record.bots[other]]
             own, theirs = score.places[seat], score.places[other]
@@ -171,6 +195,19 @@ class Scoreboard:
             met.behind += 0.5 if own == theirs else own > theirs
             met.rounds += score.rounds[seat]
             met.maids += score.maids[seat]
+
+    def _count_differences(self) -> None:
+        differences: dict[int, list[float]] = defaultdict(list)
+        for record in self._incomplete:
+            figures = dict(zip(record.bots, record.measured(self.lineup.measure), strict=True))
+            for seat in record.stand_ins:
+                del figures[record.bots[seat]]
+            for entrant in figures.keys() & self.lineup.entrants:
+                own = figures.pop(entrant)
+                if figures:
+                    differences[entrant].append(own - fmean(figures.values()))
+        for entrant, each in differences.items():
+            self.totals[entrant].differences.append(fmean(each))
 
     def _count_bot(self, totals: Totals, played: list[tuple[Score, int]]) -> None:
         points = fsum(score.points[seat] for score, seat in played)
@@ -190,6 +227,12 @@ class Scoreboard:
         totals.shares_ahead.append((fmean(places) - 1) / (self.lineup.table_size - 1))
 
 
+class _Ranked(NamedTuple, Generic[Row]):
+    rows: tuple[Row, ...]
+    lead: Lead | None = None
+    clearest_gap: tuple[float, float] | None = None
+
+
 def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) -> TournamentResult:
     """The result of a run, given a scoreboard for each variant that it has begun."""
     finished = len(begun) == len(header.variants) and all(
@@ -199,6 +242,7 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
         *begun,
         *(Scoreboard(Lineup(measure=each.measure)) for each in header.variants[len(begun) :]),
     ]
+    overall = _overall(header, boards)
     return TournamentResult(
         name=header.settings["name"],
         seed=header.settings["seed"],
@@ -210,9 +254,11 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
         variants=tuple(
             _variant_result(header, number, board, detailed) for number, board in enumerate(boards)
         ),
-        overall=_overall(boards) if len(boards) > 1 else (),
+        overall=overall.rows,
+        lead=overall.lead,
         skipped=header.skipped,
         empty_hand_ins=header.empty_hand_ins,
+        hand_ins=header.hand_ins,
     )
 
 
@@ -221,8 +267,7 @@ def _variant_result(
 ) -> VariantResult:
     lineup, variant = board.lineup, header.variants[number]
     names = [bot.name for bot in lineup.bots]
-    is_balanced = header.settings["schedule"] == "balanced" and not header.settings["against"]
-    standings, gap_error = _standings(board, is_balanced, header.warnings)
+    ranked = _standings(header, board)
     head_to_head: dict[str, dict[str, float]] = defaultdict(dict)
     for (bot, other), met in sorted(board.meetings.items()):
         head_to_head[names[bot]][names[other]] = met.behind / met.matches
@@ -239,42 +284,64 @@ def _variant_result(
         rounds=board.rounds,
         cards_drawn=board.draws,
         measure=lineup.measure,
-        standings=standings,
+        standings=ranked.rows,
+        lead=ranked.lead,
+        limits=(1, lineup.table_size) if lineup.measure == "place" else board.extremes,
         head_to_head=dict(head_to_head),
         matches_played={names[at]: board.totals[at].matches for at in played},
         faults=tuple(faults),
         against=tuple(names[at] for at in played if at not in lineup.entrants),
         maid_is_wanted=variant.maid_is_wanted,
-        details=_details(board, names, gap_error) if detailed else None,
+        details=_details(board, names, ranked.clearest_gap) if detailed else None,
     )
 
 
-def _standings(
-    board: Scoreboard, is_balanced: bool, warnings: Mapping[str, Sequence[str]]
-) -> tuple[tuple[Standing, ...], float | None]:
-    """The entrants, best first and with the faulty at the end; and the error of their gaps."""
+def _standings(header: Header, board: Scoreboard) -> _Ranked[Standing]:
+    """The entrants, best first and with the faulty at the end."""
     lineup = board.lineup
     entrants = {at: board.totals[at] for at in sorted(lineup.entrants)}
-    ranked = [at for at, totals in entrants.items() if totals.rounds and not totals.faults]
+    sound = [at for at, totals in entrants.items() if totals.rounds and not totals.faults]
     estimates = {at: plain_estimate(each.means) for at, each in entrants.items() if each.means[1:]}
-    ranking = _all_tied(len(ranked))
-    if ranked and board.repetitions > 1:
-        if is_balanced:
-            means = {at: entrants[at].means for at in ranked}
-            fitted = balanced_estimates(means, board.rings, lineup.table_size)
-            estimates |= zip(ranked, fitted, strict=True)
-        ranking = rank([estimates[at] for at in ranked], _floor(board, entrants[ranked[0]]))
-    ranks = dict(zip(ranked, ranking.ranks, strict=True))
-    rows = [
-        _standing(board, lineup.bots[at], totals, estimates.get(at), ranks.get(at), warnings)
-        for at, totals in entrants.items()
-    ]
+    if sound and board.repetitions > 1:
+        fitted = _estimates(header, board, {at: entrants[at].means for at in sound})
+        estimates |= zip(sound, fitted, strict=True)
+    ids = {bot: hand_in.id for hand_in in header.hand_ins for bot in hand_in.bots}
+    rows = []
+    for at, totals in entrants.items():
+        row = _standing(board, lineup.bots[at], totals, estimates.get(at))
+        rows.append(replace(row, id=ids.get(row.name), warnings=header.warnings.get(row.name, ())))
     rows.sort(key=lambda row: (row.faults > 0, not row.rounds, getattr(row, lineup.measure)))
-    return tuple(rows), ranking.gap_error
+    floor = _floor(board, entrants[sound[0]]) if sound else 0
+    return _ranked(rows, {lineup.bots[at].name: estimates.get(at) for at in sound}, floor)
 
 
-def _all_tied(count: int) -> Ranking:
-    return Ranking([(1, count)] * count, None)
+def _estimates(
+    header: Header, board: Scoreboard, figures: Mapping[int, Sequence[float]]
+) -> list[Estimate]:
+    """From some bots' figures in each of the first few repetitions."""
+    if header.settings["schedule"] != "balanced" or header.settings["against"]:
+        return [plain_estimate(own) for own in figures.values()]
+    step, repetitions = board.step, max(map(len, figures.values()))
+    rings = [ring[::step] for ring in board.rings[:repetitions]]
+    return balanced_estimates(figures, rings, board.lineup.table_size)
+
+
+def _ranked(
+    rows: Sequence[Row], estimates: Mapping[str, Estimate | None], floor: float
+) -> _Ranked[Row]:
+    """Give ranks to the rows that are in `estimates`, which come first and in order."""
+    names = [row.name for row in rows if row.name in estimates]
+    known = [estimate for name in names if (estimate := estimates[name])]
+    ranks, clearest_gap = rank(known, floor) if known else ([(1, len(names))] * len(names), None)
+    lead = None
+    if known and ranks[0] != (1, 1):
+        rival, repetitions = closest_rival(known, floor)
+        lead = Lead(names[rival], repetitions)
+    top = [
+        replace(row, rank_best=best, rank_worst=worst)
+        for row, (best, worst) in zip(rows, ranks, strict=False)
+    ]
+    return _Ranked((*top, *rows[len(top) :]), lead, clearest_gap)
 
 
 def _floor(board: Scoreboard, totals: Totals) -> float:
@@ -284,14 +351,7 @@ def _floor(board: Scoreboard, totals: Totals) -> float:
     return (board.stake / board.rounds or 1) / totals.rounds
 
 
-def _standing(
-    board: Scoreboard,
-    bot: Bot,
-    totals: Totals,
-    estimate: Estimate | None,
-    ranks: tuple[int, int] | None,
-    warnings: Mapping[str, Sequence[str]],
-) -> Standing:
+def _standing(board: Scoreboard, bot: Bot, totals: Totals, estimate: Estimate | None) -> Standing:
     played = totals.rounds
     row = Standing(
         name=bot.name,
@@ -301,12 +361,12 @@ def _standing(
         high=None,
         maid_rate=totals.maids / played if played else None,
         matches_won=totals.matches_won if played else None,
-        rank_best=ranks[0] if ranks else None,
-        rank_worst=ranks[1] if ranks else None,
+        rank_best=None,
+        rank_worst=None,
         rounds=played,
         faults=totals.faults,
         place=totals.places / totals.matches if played else None,
-        warnings=tuple(warnings.get(bot.name, ())),
+        against=_against(board, totals) if totals.differences else None,
     )
     if estimate is None:
         return row
@@ -314,43 +374,62 @@ def _standing(
     return replace(row, low=centre - margin, high=centre + margin)
 
 
-def _overall(boards: Sequence[Scoreboard]) -> tuple[OverallStanding, ...]:
+def _against(board: Scoreboard, totals: Totals) -> Against:
+    estimate, seats = plain_estimate(totals.differences), board.lineup.table_size
+    if not estimate.freedom:
+        return Against(difference=estimate.mean)
+    # What the entrant loses, the others gain between them.
+    margin = estimate.half_width(_floor(board, totals) * seats / (seats - 1))
+    return Against(
+        difference=estimate.mean, low=estimate.mean - margin, high=estimate.mean + margin
+    )
+
+
+def _overall(header: Header, boards: Sequence[Scoreboard]) -> _Ranked[OverallStanding]:
     """The bots that entered every variant, over the repetitions that all variants have finished."""
     repetitions = min(board.repetitions for board in boards)
-    if not any(board.repetitions for board in boards):
-        return ()
-    entered: dict[str, list[Totals]] = defaultdict(list)
+    if len(boards) == 1 or not any(board.repetitions for board in boards):
+        return _Ranked(())
+    entered: dict[str, list[tuple[Scoreboard, int]]] = defaultdict(list)
     for board in boards:
         for at in sorted(board.lineup.entrants):
-            entered[board.lineup.bots[at].name].append(board.totals[at])
+            entered[board.lineup.bots[at].name].append((board, at))
     field = {name: own for name, own in entered.items() if len(own) == len(boards)}
     shares = {
-        name: [fmean([each.shares_ahead[at] for each in own]) for at in range(repetitions)]
+        name: [board.totals[at].shares_ahead[:repetitions] for board, at in own]
         for name, own in field.items()
         if repetitions
-        and all(len(a.means) == b.repetitions for a, b in zip(own, boards, strict=True))
+        and all(len(board.totals[at].means) == board.repetitions for board, at in own)
     }
-    ranked = [name for name in shares if not any(each.faults for each in field[name])]
-    estimates = {name: plain_estimate(own) for name, own in shares.items() if own[1:]}
+    sound = [
+        name for name in shares if not any(board.totals[at].faults for board, at in field[name])
+    ]
+    estimates = {}
+    if repetitions > 1:
+        estimates = {name: average([*map(plain_estimate, own)]) for name, own in shares.items()}
+    if repetitions > 1 and sound:
+        fits = [
+            _estimates(header, board, {field[name][n][1]: shares[name][n] for name in sound})
+            for n, board in enumerate(boards)
+        ]
+        estimates |= zip(sound, map(average, zip(*fits, strict=True)), strict=True)
     # One place in one match, since each bot plays each seat of each variant in a repetition.
     floor = 1 / ((repetitions or 1) * sum(board.lineup.table_size for board in boards))
-    ranking = (
-        rank([estimates[name] for name in ranked], floor) if estimates else _all_tied(len(ranked))
-    )
-    ranks = dict(zip(ranked, ranking.ranks, strict=True))
     rows = []
     for name in field:
-        row = OverallStanding(name=name, score=fmean(shares[name]) if name in shares else None)
-        if estimate := estimates.get(name):
-            margin = estimate.half_width(floor)
-            row = replace(row, low=estimate.mean - margin, high=estimate.mean + margin)
-        if name in ranks:
-            row = replace(row, rank_best=ranks[name][0], rank_worst=ranks[name][1])
+        score = fmean(map(fmean, zip(*shares[name], strict=True))) if name in shares else None
+        row = OverallStanding(name=name, score=score)
+        if score is not None and name in estimates:
+            margin = estimates[name].half_width(floor)
+            row = replace(row, low=score - margin, high=score + margin)
         rows.append(row)
-    return tuple(sorted(rows, key=lambda row: (not row.rank_best, row.score is None, row.score)))
+    rows.sort(key=lambda row: (row.name not in sound, row.score is None, row.score))
+    return _ranked(rows, {name: estimates.get(name) for name in sound}, floor)
 
 
-def _details(board: Scoreboard, names: Sequence[str], gap_error: float | None) -> Details:
+def _details(
+    board: Scoreboard, names: Sequence[str], clearest_gap: tuple[float, float] | None
+) -> Details:
     tallies: dict[str, dict[str, dict[int, int]]] = defaultdict(dict)
     for (bot, topic, key), count in sorted(board.tally.items()):
         tallies[names[bot]].setdefault(topic, {})[key] = count
@@ -364,8 +443,7 @@ def _details(board: Scoreboard, names: Sequence[str], gap_error: float | None) -
         repetition_maid_rates={
             name: tuple(totals.maid_rates) for name, totals in zip(names, board.totals, strict=True)
         },
-        gap_error=gap_error,
-        extremes=board.extremes if board.repetitions else (0, 0),
+        clearest_gap=clearest_gap,
         sample_seats=tuple(
             f"{FILLER.name} (standing in)" if seat in first.stand_ins else names[bot]
             for seat, bot in enumerate(first.bots)

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from operator import sub
-from statistics import fmean
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 ALPHA = 0.05
@@ -18,6 +18,9 @@ LEAST_FREEDOM = 10
 """With fewer degrees of freedom, a regression would widen intervals more than it narrows them."""
 
 _SWEEPS = 30
+_LONGER = (2, 3, 4, 6, 10, 15, 20, 30, 50)
+"""How many times as long a run may be advised to be."""
+_FOUR_IN_FIVE = NormalDist().inv_cdf(0.8)
 
 
 class Estimate(NamedTuple):
@@ -51,8 +54,8 @@ class Ranking(NamedTuple):
 
     ranks: list[tuple[int, int]]
     """For each bot, the best and the worst rank that the figures allow."""
-    gap_error: float | None
-    """The typical standard error of one bot's mean, as it bears on a gap between two."""
+    clearest_gap: tuple[float, float] | None
+    """The surest gap between two bots, and what it must exceed for any ranks to be parted."""
 
 
 def plain_estimate(values: Sequence[float]) -> Estimate:
@@ -64,39 +67,61 @@ def plain_estimate(values: Sequence[float]) -> Estimate:
 def balanced_estimates(
     means: Mapping[int, Sequence[float]], rings: Sequence[Sequence[int]], table_size: int
 ) -> list[Estimate]:
-    """For repetitions in balanced rings. `means` has some of the bots, by their numbers there.
+    """For balanced rings, in which each bot is followed by the one that draws from it.
 
-    Who draws from a bot moves its result in each repetition, but cancels out over a block, so it
-    is taken out of the noise by regression. The variant decides which neighbour draws, and so the
-    side that explains more of the whole field's results is used.
+    `means` has some of the bots, by their numbers in the rings. Who draws from a bot moves its
+    result in each repetition, but cancels out over a block, so it is taken out of the noise.
     """
     others = len(rings[0]) - 1
     if len(rings) - others < LEAST_FREEDOM:
         return [plain_estimate(own) for own in means.values()]
-    fits = []
-    for side in (1, -1):
-        shares = _neighbours([ring[::side] for ring in rings], table_size)
-        fits.append([_regress(own, shares[bot], others) for bot, own in means.items()])
-    return min(fits, key=lambda fit: math.fsum(x**2 for each in fit for x in each.residuals))
+    shares = _neighbours(rings, table_size)
+    return [_regress(own, shares[bot], others) for bot, own in means.items()]
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """Of several means over the same repetitions, whose noise may be shared."""
+    means, residuals, freedoms, imbalances = zip(*estimates, strict=True)
+    shared = [fmean(each) for each in zip(*residuals, strict=True)]
+    return Estimate(fmean(means), shared, min(freedoms), fmean(imbalances))
 
 
 def rank(estimates: Sequence[Estimate], floor: float) -> Ranking:
     """Compare every pair of bots by a paired t test, with Holm's correction."""
-    tests, variances = [], []
+    tests = []
     for first, second in combinations(range(len(estimates)), 2):
         gap = estimates[first].less(estimates[second])
         error = gap.error(floor)
-        variances.append(error**2 / 2)
         better, worse = (first, second) if gap.mean < 0 else (second, first)
-        tests.append((-abs(gap.mean) / error, better, worse))
+        tests.append((-abs(gap.mean) / error, better, worse, error))
+    tests.sort()
     best, worst = [1] * len(estimates), [len(estimates)] * len(estimates)
-    for passed, (t, better, worse) in enumerate(sorted(tests)):
+    for passed, (t, better, worse, _) in enumerate(tests):
         if two_sided_p(t, estimates[0].freedom) > ALPHA / (len(tests) - passed):
             break
         best[worse] += 1
         worst[better] -= 1
-    gap_error = math.sqrt(fmean(variances)) if variances else None
-    return Ranking(list(zip(best, worst, strict=True)), gap_error)
+    clearest = None
+    if tests:
+        t, *_, error = tests[0]
+        clearest = abs(t) * error, critical_t(ALPHA / len(tests), estimates[0].freedom) * error
+    return Ranking(list(zip(best, worst, strict=True)), clearest)
+
+
+def closest_rival(estimates: Sequence[Estimate], floor: float) -> tuple[int, int | None]:
+    """The bot that is least surely behind the first, and the repetitions that should part them.
+
+    With so many, a gap that is truly as measured would be proved four times in five. None if even
+    the longest run that is worth advising would not do.
+    """
+    gaps = (other.less(estimates[0]) for other in estimates[1:])
+    t, rival = min((gap.mean / gap.error(floor), at) for at, gap in enumerate(gaps, start=1))
+    played, level = len(estimates[0].residuals), ALPHA / math.comb(len(estimates), 2)
+    for times in _LONGER:
+        freedom = estimates[0].freedom + (times - 1) * played
+        if t * math.sqrt(times) >= critical_t(level, freedom) + _FOUR_IN_FIVE:
+            return rival, times * played
+    return rival, None
 
 
 def _neighbours(
@@ -121,10 +146,10 @@ def _regress(
     """Least squares by Gauss-Seidel: fit each neighbour's effect in turn, again and again."""
     start = plain_estimate(values)
     residuals, total_effect = list(start.residuals), 0.0
+    weights = [math.fsum(share**2 for share in column.values()) for column in shares.values()]
     for _ in range(_SWEEPS):
-        for column in shares.values():
-            effect = math.fsum(share * residuals[row] for row, share in column.items())
-            effect /= math.fsum(share**2 for share in column.values())
+        for column, weight in zip(shares.values(), weights, strict=True):
+            effect = math.fsum([share * residuals[row] for row, share in column.items()]) / weight
             total_effect += effect
             for row, share in column.items():
                 residuals[row] -= effect * share

@@ -1,16 +1,20 @@
 """The scale of a chart, and the order, grouping and labels of a table's rows."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, Literal, NamedTuple
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
 
 from oldmaid_core.reading.yaml_writer import write_yaml
-from oldmaid_core.report.standings import Row, ranked_rows
-from oldmaid_core.tournament.results import Standing, TournamentResult, VariantResult
+from oldmaid_core.report.figures import Limits, figure_form, interval, leaders, ranked_rows
+from oldmaid_core.tournament.results import Row, Standing, TournamentResult, VariantResult
+
+MOST_IN_GRID = 30
+"""A grid of bots by bots grows as their square, so it has only the best."""
 
 _MOST_STEPS = 6
+_MOST_COLUMNS = 9
 
 
 @dataclass(frozen=True)
@@ -40,39 +44,21 @@ class Axis:
 
 
 def tiers(rows: Sequence[Row]) -> list[list[Row]]:
-    """The rows, parted wherever the ranks above and below do not overlap. Unranked rows last."""
+    """The ranked rows, parted wherever the ranks above and below do not overlap."""
     ranked = ranked_rows(rows)
+    worst_above = accumulate((row.rank_worst or 0 for row in ranked), max, initial=0)
+    best_below = [*accumulate((row.rank_best or 0 for row in reversed(ranked)), min)][::-1]
     groups: list[list[Row]] = []
-    for place, row in enumerate(ranked):
-        worst_above = max((above.rank_worst or 0 for above in ranked[:place]), default=0)
-        if all((below.rank_best or 0) > worst_above for below in ranked[place:]):
+    for row, worst, best in zip(ranked, worst_above, best_below, strict=False):
+        if best > worst:
             groups.append([])
         groups[-1].append(row)
-    unranked = [row for row in rows if not row.rank_best]
-    return [*groups, unranked] if unranked else groups
+    return groups
 
 
-class Span(NamedTuple):
-    """The part of an interval that is drawn, and whether the interval goes on past each end."""
-
-    low: float
-    high: float
-    cut_low: bool
-    cut_high: bool
-
-
-def drawn_interval(row: Row, limits: tuple[float, float]) -> Span | None:
-    """After a few repetitions an interval can reach far past any possible score, so it is cut."""
-    if row.low is None or row.high is None:
-        return None
-    least, most = limits
-    return Span(max(row.low, least), min(row.high, most), row.low < least, row.high > most)
-
-
-def standings_axis(rows: Sequence[Row], measure: str, limits: tuple[float, float]) -> Axis:
-    """A scale that holds each row's figure, and as much of its interval as is drawn."""
-    spans = filter(None, (drawn_interval(row, limits) for row in rows))
-    ends = [end for span in spans for end in (span.low, span.high)]
+def standings_axis(rows: Sequence[Row], measure: str, limits: Limits) -> Axis:
+    """A scale that holds each row's figure and its interval."""
+    ends = [end for row in rows for end in interval(row, limits) or ()]
     figures = [getattr(row, measure) for row in rows]
     return Axis.around([each for each in (*figures, *ends) if each is not None] or [0])
 
@@ -84,12 +70,35 @@ def bots_by_variants(result: TournamentResult) -> dict[str, list[Standing | None
     return {name: [column.get(name) for column in columns] for name in names}
 
 
-def half_of(variant: VariantResult, row: Standing) -> Literal["top", "bottom", ""]:
-    """The half of the standings that holds every rank that a bot could have, if one does."""
-    middle = (len(ranked_rows(variant.standings)) + 1) / 2
-    if row.rank_worst and row.rank_worst < middle:
-        return "top"
-    return "bottom" if row.rank_best and row.rank_best > middle else ""
+class Column(NamedTuple):
+    """One variant, in the table of bots by variants."""
+
+    number: int
+    variant: VariantResult
+    form: str
+    leaders: set[str]
+    ranked: int
+
+
+def variant_columns(result: TournamentResult) -> list[list[Column]]:
+    """In even groups, each of which fits across a printed page."""
+    columns = [
+        Column(
+            number,
+            variant,
+            figure_form(variant.standings),
+            {row.name for row in leaders(variant.standings, variant.measure)},
+            len(ranked_rows(variant.standings)),
+        )
+        for number, variant in enumerate(result.variants)
+    ]
+    size = math.ceil(len(columns) / math.ceil(len(columns) / _MOST_COLUMNS))
+    return [columns[at : at + size] for at in range(0, len(columns), size)]
+
+
+def longest_bar(gaps: Iterable[tuple[float, float]]) -> float:
+    """The most times that a gap is as large as luck's, or else 1."""
+    return max(1, *(gap / by_luck for gap, by_luck in gaps))
 
 
 def rule_line(result: TournamentResult, number: int) -> str:

@@ -1,16 +1,14 @@
-"""The figures behind the report's pictures, which tell skill, seats and habits from luck."""
+"""The figures behind the report's pictures, which tell seats, habits and learning from luck."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from statistics import NormalDist, fmean, pvariance, variance
 from typing import Literal, NamedTuple
 
 from oldmaid_core.report.html.layout import Axis
-from oldmaid_core.report.standings import ranked_rows
 from oldmaid_core.running.tally import LOST, LOST_AT, PLAYED, PUT, REACH, ZONES, stretch_of
 from oldmaid_core.tournament.results import VariantResult
 from oldmaid_core.tournament.statistics import ALPHA, critical_t
@@ -44,52 +42,15 @@ def fair_share(variant: VariantResult) -> float:
 
 
 def those_who_played(variant: VariantResult) -> list[str]:
-    """The entrants with a complete repetition, best first, and then any fixed opponents."""
-    return [*(row.name for row in variant.standings if row.rounds), *variant.against]
+    """The entrants with a complete repetition, best first, and then any fixed opponents in view."""
+    assert variant.details
+    opponents = filter(variant.details.tallies.__contains__, variant.against)
+    return [*(row.name for row in variant.standings if row.rounds), *opponents]
 
 
 def copies(variant: VariantResult, bot: str) -> int:
     """How many times a bot plays with the same seeds: a fixed opponent, once for each entrant."""
     return sum(row.rounds > 0 for row in variant.standings) if bot in variant.against else 1
-
-
-@dataclass(frozen=True, kw_only=True)
-class Skill:
-    """The gaps among the ranked bots, in the figure that the standings go by."""
-
-    bots: int
-    gap: float
-    luck: float
-    """The mean gap among as many equal bots, measured as precisely."""
-    measurable: bool
-    """Whether the standings put any bot clear of another."""
-
-    @property
-    def times_luck(self) -> float | None:
-        """The gap in a unit that all variants share. None if luck played no part."""
-        return self.gap / self.luck if self.luck > 1e-12 else None
-
-
-def skill(variant: VariantResult) -> Skill | None:
-    """None without two ranked bots and two repetitions."""
-    ranked = ranked_rows(variant.standings)
-    if variant.details is None or variant.details.gap_error is None:
-        return None
-    figures = [getattr(row, variant.measure) for row in ranked]
-    return Skill(
-        bots=len(ranked),
-        gap=max(figures) - min(figures),
-        luck=expected_range(len(ranked)) * variant.details.gap_error,
-        measurable=any(row.rank_best != 1 for row in ranked),
-    )
-
-
-@cache
-def expected_range(count: int) -> float:
-    """The mean of the largest less the smallest of so many standard normal values."""
-    step = 0.05
-    shares_below = (NormalDist().cdf(step * number) for number in range(-160, 161))
-    return step * math.fsum(1 - below**count - (1 - below) ** count for below in shares_below)
 
 
 class Bar(NamedTuple):
@@ -222,42 +183,34 @@ class Grid:
         return any(cell.lean for row in self.cells.values() for cell in row.values())
 
 
-def meetings(variant: VariantResult, rounds: int) -> Grid:
-    """`rounds` is the length of a match."""
+def meetings(variant: VariantResult, bots: Sequence[str], rounds: int) -> Grid:
+    """Among some of the bots of a ring. `rounds` is the length of a match."""
     assert variant.details
-    bots = those_who_played(variant)
-    comparisons = sum(len(variant.details.meetings[bot]) for bot in bots)
-    cells = {bot: _cells(variant, bot, rounds, comparisons) for bot in bots}
-    return Grid(cells=cells, fair=fair_share(variant))
+    met = variant.details.meetings
+    shown = {bot: [other for other in bots if other in met[bot]] for bot in bots}
+    comparisons, fair = sum(map(len, shown.values())), fair_share(variant)
+    # A repetition cancels the luck of position and a part of one does not.
+    by_position = pvariance(rates_by_position(variant))
+    cells: dict[str, dict[str, Cell]] = {}
+    for bot, others in shown.items():
+        rates = variant.details.repetition_maid_rates[bot]
+        errors = errors_allowed(len(rates), comparisons)
+        spread = _match_variance(rates, fair, rounds) + by_position
+        cells[bot] = {}
+        for other in others:
+            maids, shared, matches = met[bot][other]
+            margin = errors * math.sqrt(spread / matches) + 0.5 / shared
+            cells[bot][other] = Cell(maids / shared, shared, lean(maids / shared - fair, margin))
+    return Grid(cells=cells, fair=fair)
 
 
-def _cells(variant: VariantResult, bot: str, rounds: int, comparisons: int) -> dict[str, Cell]:
-    assert variant.details
-    repetitions = len(variant.details.repetition_maid_rates[bot])
-    errors, fair = errors_allowed(repetitions, comparisons), fair_share(variant)
-    spread = _match_variance(variant, bot, rounds)
-    cells = {}
-    for other, (maids, shared, matches) in variant.details.meetings[bot].items():
-        margin = errors * math.sqrt(spread / matches) + 0.5 / shared
-        cells[other] = Cell(maids / shared, shared, lean(maids / shared - fair, margin))
-    return cells
-
-
-def _match_variance(variant: VariantResult, bot: str, rounds: int) -> float:
+def _match_variance(rates: Sequence[float], fair: float, rounds: int) -> float:
     """What one match adds to the variance of a bot's maid rate, erring on the high side.
 
-    Neighbours matter more than cards do, so this comes from how whole repetitions vary. A
-    repetition cancels the luck of position and a part of one does not, so that is added back.
+    Neighbours matter more than cards do, so this comes from how whole repetitions vary.
     """
-    assert variant.details
-    assert variant.table_size
-    rates, fair = variant.details.repetition_maid_rates[bot], fair_share(variant)
-    matches = variant.table_size * copies(variant, bot)
-    one_round = fair * (1 - fair)
-    if len(rates) < 2:
-        return matches * one_round
-    measured = max(matches * variance(rates), one_round / rounds)
-    return measured + pvariance(rates_by_position(variant))
+    measured = variance(rates) / fair if rates[1:] else 0  # a repetition has 1 / fair matches
+    return max(measured, fair * (1 - fair) / rounds)
 
 
 _POINTS = 10

@@ -1,0 +1,191 @@
+"""Who is best, and who beat the opponents, in words that claim no more than the figures do."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from oldmaid_core.report.figures import MEASURES, figure_form, interval_text, leaders, ranked_rows
+from oldmaid_core.report.text import listed, plural
+from oldmaid_core.tournament.results import Lead, Row, Standing, TournamentResult, VariantResult
+
+Beat = Literal["yes", "no", "too close"]
+
+
+class Verdict(NamedTuple):
+    """Sentences, of which all but the answer may be empty."""
+
+    answer: str
+    detail: str = ""
+    advice: str = ""
+    """What would give a sharper answer."""
+
+
+def verdict(variant: VariantResult) -> Verdict:
+    """On the standings at one variant."""
+    rows, ranked = variant.standings, ranked_rows(variant.standings)
+    if rows and all(row.faults for row in rows):
+        return Verdict("Every bot had a fault, so there is nothing to compare.")
+    some_are_unranked = bool(variant.against) or len(ranked) < len(rows)
+    best = _who_leads(ranked, variant.measure, variant.repetitions, variant.lead, some_are_unranked)
+    if not (variant.against and ranked and variant.repetitions > 1):
+        return best
+    if len(ranked) == 1:
+        is_open = beat(ranked[0]) == "too close"
+        return against(ranked[0], variant)._replace(advice=_sharper(variant.repetitions) * is_open)
+    counts = Counter(map(beat, ranked))
+    answer = f"{counts['yes'] or 'None'} of the {len(ranked)} ranked bots beat {opponents(variant)}"
+    rest = (
+        counts["no"] and f"{counts['no']} did worse",
+        counts["too close"] and f"for {counts['too close']} it is too close to tell",
+    )
+    others = [each for each in rest if each]
+    return _before(best, f"{answer}; {listed(others)}." if others else f"{answer}.")
+
+
+def headline(result: TournamentResult) -> Verdict:
+    """On the whole run, however many variants there are."""
+    played = [variant for variant in result.variants if variant.repetitions]
+    if len(result.variants) == 1 or not played:
+        return verdict(result.variants[0])
+    if not (ranked := ranked_rows(result.overall)):
+        return Verdict(
+            "No bot has an overall rank, since none has played every variant without a fault."
+        )
+    repetitions = min(variant.repetitions for variant in played)
+    has_opponents = any(variant.against for variant in played)
+    some_are_unranked = has_opponents or len(ranked) < len(result.overall)
+    best = _who_leads(ranked, "score", repetitions, result.lead, some_are_unranked, "Overall, ")
+    if not has_opponents or repetitions == 1:
+        return best
+    if len(ranked) == 1:
+        return Verdict(against_everywhere(ranked[0].name, played))
+    wins = Counter(row.name for each in played for row in each.standings if beat(row) == "yes")
+    count = sum(wins[row.name] == len(played) for row in ranked) or "None"
+    whom = opponents(*played)
+    return _before(best, f"{count} of the {len(ranked)} ranked bots beat {whom} at every variant.")
+
+
+def _before(best: Verdict, answer: str) -> Verdict:
+    return Verdict(answer, f"{best.answer} {best.detail}".strip(), best.advice)
+
+
+def _who_leads(
+    ranked: Sequence[Row],
+    measure: str,
+    repetitions: int,
+    lead: Lead | None,
+    some_are_unranked: bool,
+    opening: str = "",
+) -> Verdict:
+    if not ranked:
+        return Verdict("No repetition is complete yet, so there is nothing to compare.")
+    if repetitions == 1:
+        return Verdict(
+            "One repetition cannot show whether any bot is better than another.",
+            advice="For intervals and ranks, use --repetitions 30.",
+        )
+    first, *others = ranked
+    if not others:
+        return Verdict(
+            f"{first.name} is the only ranked bot, so there is nothing to compare it with."
+        )
+    bot = "ranked bot" if some_are_unranked else "bot"
+    if lead is None:
+        is_open = any(row.rank_best != row.rank_worst for row in others)
+        answer = f"{opening}{first.name} is measurably better than every other {bot}."
+        return Verdict(answer, advice=_sharper(repetitions) * is_open)
+
+    if beaten := len(ranked) - (first.rank_worst or 0):
+        detail = (
+            f"{first.name} is measurably better than {beaten} of the other {len(others)} {bot}s."
+        )
+    elif all(row.rank_best == 1 for row in ranked):
+        detail = f"No {bot} is measurably better than another."
+    else:
+        detail = f"{first.name} is not measurably better than any other {bot}."
+    if tied := leaders(ranked, measure)[1:]:
+        who = tied[0].name if len(tied) == 1 else f"{len(tied)} others"
+        return Verdict(f"{opening}{first.name} and {who} share the best figure.", detail)
+    return Verdict(
+        f"{opening}{first.name} leads, but after {repetitions:,} repetitions its lead over "
+        f"{lead.rival} could still be luck.",
+        detail,
+        f"If that lead is real, about {lead.repetitions:,} repetitions should prove it."
+        if lead.repetitions
+        else "The two are so close that even a far longer run may not part them.",
+    )
+
+
+def _sharper(repetitions: int) -> str:
+    return (
+        f"For a sharper answer, --repetitions {4 * repetitions} would make the intervals about "
+        "half as wide."
+    )
+
+
+def why_ranks_are_stricter(rows: Sequence[Row]) -> str:
+    """Empty unless some bot's interval is wholly better than that of one that could outrank it."""
+    ranked = [row for row in ranked_rows(rows) if row.low is not None]
+    pairs = ((a, b) for at, a in enumerate(ranked) for b in ranked[at + 1 :])
+    if len(ranked) < 3 or not any(
+        (a.high or 0) < (b.low or 0) and (a.rank_worst or 0) >= (b.rank_best or 0) for a, b in pairs
+    ):
+        return ""
+    return (
+        "Ranks are stricter than intervals: an interval is about one bot, but the ranks must be "
+        f"right about all {math.comb(len(ranked), 2):,} pairs of bots at once."
+    )
+
+
+def opponents(*variants: VariantResult) -> str:
+    """The name of the one fixed opponent, or else `the opponents`."""
+    first, *others = {name: None for variant in variants for name in variant.against}
+    return "the opponents" if others else first
+
+
+def beat(row: Standing) -> Beat | None:
+    """Whether an entrant beat the fixed opponents. None if it has no rank or no interval."""
+    if not (row.rank_best and row.against) or row.against.low is None or row.against.high is None:
+        return None
+    if row.against.high < 0:
+        return "yes"
+    return "no" if row.against.low > 0 else "too close"
+
+
+def against(row: Standing, variant: VariantResult) -> Verdict:
+    """Whether one entrant beat the fixed opponents, and by how much."""
+    whom = opponents(variant)
+    answer = {
+        "yes": f"{row.name} beat {whom}.",
+        "no": f"{row.name} did worse than {whom}.",
+        "too close": f"Between {row.name} and {whom} it is too close to tell.",
+        None: f"Too little was played to tell whether {row.name} beats {whom}.",
+    }[beat(row)]
+    if not row.against or row.against.low is None:
+        return Verdict(answer)
+    form, (least, most) = figure_form([row.against]), variant.limits
+    ends = interval_text(row.against, form, (least - most, most - least))
+    return Verdict(
+        answer,
+        f"The difference is {row.against.difference:{form}} {MEASURES[variant.measure].unit} "
+        f"(95% interval {ends}), where less than 0 is better for {row.name}.",
+    )
+
+
+def against_everywhere(name: str, variants: Iterable[VariantResult]) -> str:
+    """At how many variants an entrant beat the fixed opponents."""
+    played = [variant for variant in variants if variant.against]
+    counts = Counter(beat(row) for each in played for row in each.standings if row.name == name)
+    worse = f", and did worse at {counts['no']}" if counts["no"] else ""
+    where = f"{counts['yes'] or 'none'} of the {plural(len(played), 'variant')}"
+    return f"{name} beat {opponents(*played)} at {where}{worse}."
+
+
+def unfinished_note(result: TournamentResult) -> str:
+    """How far an unfinished run has got; empty for a finished one."""
+    if result.finished:
+        return ""
+    done = sum(variant.repetitions for variant in result.variants)
+    asked = plural(result.repetitions * len(result.variants), "repetition")
+    return f"This run is unfinished: {done:,} of {asked} are complete, and only those are counted."
