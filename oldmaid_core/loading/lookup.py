@@ -12,10 +12,11 @@ from typing import Literal
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.rule import MODIFIER
 from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX, split_command
+from oldmaid_core.loading.bots.exports import is_an_export
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
 from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry, nearby_file, suffixes_of
 from oldmaid_core.loading.settings import MAX_BOTS, BotReference, Reference
-from oldmaid_core.loading.zips import matching, on_disk, split_glob
+from oldmaid_core.loading.zips import entries, is_file, is_folder, matching, on_disk, split_glob
 from oldmaid_core.reading.problems import Node, Problems
 from oldmaid_core.reading.words import Quoted, find_word, fold, shown, typed_path
 
@@ -46,7 +47,10 @@ class Resolved:
     offers: tuple[Offer, ...] = ()
     """Every installed thing of that name, in the order of the kinds that were asked for."""
     files: tuple[Path, ...] = ()
-    """The Python or YAML files directly in a folder or a zip, or that a glob matches."""
+    """The Python or YAML files directly in a folder or a zip, or that a glob matches.
+
+    Those of a course system's export are left out, since they mean nothing one by one.
+    """
     words: tuple[str, ...] = ()
     """A program's command, or the parts of a glob that follow `path`."""
     class_name: str | None = None
@@ -79,9 +83,8 @@ def resolve(reference: Reference, registry: Registry, *kinds: str) -> Resolved:
     found = partial(Resolved, class_name=class_name, options=options)
     path = typed_path(text, reference.folder)
     registry.paths_found.add(path)
-    real = on_disk(path) if takes_python else path
-    is_folder = bool(text) and os.path.isdir(real)
-    if text and os.path.exists(real) and not is_folder:
+    holds_files = bool(text) and (is_folder if takes_python else os.path.isdir)(path)
+    if text and not holds_files and (os.path.exists(path) or (takes_python and is_file(path))):
         is_python = path.suffix.lower() == ".py"
         if is_python and not takes_python:
             raise ConfigError(f"{path} is Python, not YAML. It belongs after --bot or --plugin.")
@@ -90,19 +93,21 @@ def resolve(reference: Reference, registry: Registry, *kinds: str) -> Resolved:
                 f"{path} is not a Python file. A bot is a .py file, a folder, a zip or an "
                 f'installed name. For another language, write "{PROGRAM_PREFIX}COMMAND".'
             )
+        on_disk(path.parent)  # what lies beside it must be within the limits too
         return found("python" if is_python else "yaml", path)
-    if takes_python and is_folder:
-        return found("folder", path, files=_files(path, ["*"], suffixes))
+    if takes_python and holds_files:
+        inside = [] if is_an_export(path) else entries(path).files
+        return found("folder", path, files=_files(inside, suffixes))
     if takes_python and re.search(r"[*?[]", text):
         start, parts = split_glob(Path(os.path.expanduser(text.replace("\\", "/"))))
-        if parts and (files := _files(reference.folder / start, parts, suffixes)):
+        if parts and (files := _files(matching(reference.folder / start, *parts), suffixes)):
             return found("glob", reference.folder / start, files=files, words=parts)
         raise ConfigError(f'"{text}" matches no Python{" or YAML" * takes_yaml} file.')
     if not (python or _YAML_ENDING.search(text) or re.search(r"(?i)[/\\]|\.zip$", text)):
         if VARIANT in named_kinds and (offers := tuple(registry.also_called(name))):
             return Resolved("installed", Path(text), offers, options=options)
         raise registry.not_found(name, named_kinds)
-    if is_folder:
+    if holds_files:
         raise ConfigError(f"{path} is a folder. Name a YAML file in it.")
     raise ConfigError(f"there is no file {path}. {_other_file(path, registry, kinds)}".strip())
 
@@ -134,9 +139,8 @@ def _split_kind(text: str, kinds: Sequence[str]) -> tuple[str, Sequence[str]]:
     return (name, [kind]) if kind and kind in kinds else (text, kinds)
 
 
-def _files(folder: Path, parts: Sequence[str], suffixes: tuple[str, ...]) -> tuple[Path, ...]:
-    matches = (path for path in matching(folder, *parts) if path.suffix.lower() in suffixes)
-    return tuple(path for path in matches if on_disk(path).is_file())
+def _files(paths: Iterable[Path], suffixes: tuple[str, ...]) -> tuple[Path, ...]:
+    return tuple(path for path in paths if path.suffix.lower() in suffixes and is_file(path))
 
 
 def _other_file(path: Path, registry: Registry, kinds: Sequence[str]) -> str:

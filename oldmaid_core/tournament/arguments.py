@@ -13,7 +13,7 @@ from pydantic import create_model
 from oldmaid_core.game.errors import ConfigError, quoted, suggestion
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX
-from oldmaid_core.loading.bots.finding import unused_name
+from oldmaid_core.loading.bots.hand_ins import unused_name
 from oldmaid_core.loading.hints import not_a_tournament_key
 from oldmaid_core.loading.lookup import (
     find_file,

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED
 from oldmaid_core.loading.variants.dump import settings_of
-from oldmaid_core.loading.zips import on_disk
+from oldmaid_core.loading.zips import is_never_read, on_disk
 from oldmaid_core.reading.words import typed_path
 from oldmaid_core.running.jobs import BEHAVIOUR
 from oldmaid_core.tournament.plan import Plan
@@ -57,7 +57,9 @@ class Header:
     """Where the command was given, as a path from the folder of the results file."""
     skipped: tuple[Skipped, ...] = ()
     empty_hand_ins: tuple[Skipped, ...] = ()
+    """One for each hand-in that gave no bot."""
     hand_ins: tuple[HandIn, ...] = ()
+    """All of them, except any that gave only opponents."""
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By bot."""
 
@@ -79,11 +81,7 @@ def header_of(plan: Plan, registry: Registry) -> Header:
         defaults=frozenset(place for each in plan.variants for place in _defaults(each.variant)),
         skipped=plan.skipped,
         empty_hand_ins=tuple(empty_hand_ins(plan.skipped, plan.bots)),
-        hand_ins=tuple(
-            HandIn(name, None, tuple(bot.name for bot in plan.bots if bot.hand_in == name))
-            for name in dict.fromkeys(each.hand_in for each in (*plan.bots, *plan.skipped))
-            if name
-        ),
+        hand_ins=tuple(_hand_ins(plan)),
         warnings={bot.name: bot.warnings for bot in plan.bots if bot.warnings},
     )
 
@@ -113,6 +111,14 @@ def differences(then: Any, now: Any, defaults: Collection[str], place: str = "")
     else:
         was, is_now = ("not set" if value is None else json.dumps(value) for value in (then, now))
         yield f"{place} was {was}; it is now {is_now}"
+
+
+def _hand_ins(plan: Plan) -> Iterator[HandIn]:
+    opponents = {bot.hand_in for bot in plan.opponents}
+    for name, hand_in in plan.hand_ins.items():
+        bots = tuple(bot.name for bot in plan.entrants if bot.hand_in == name)
+        if bots or name not in opponents:
+            yield replace(hand_in, name=name, bots=bots)
 
 
 def _variant_header(plan: Plan, number: int) -> VariantHeader:
@@ -167,7 +173,7 @@ def _of_bot(bot: Bot, plan: Plan, registry: Registry) -> dict[str, Any]:
     for value in bot.options.values():
         if isinstance(value, str) and os.path.isfile(path := typed_path(value, Path(bot.folder))):
             code |= _hash(value, path)
-    if bot.hand_in and plan.opponents:  # so that --update sees when only its data was corrected
+    if bot.was_searched_for and plan.opponents:  # so that --update sees corrected data
         code |= _data_beside(on_disk(Path(bot.origin)))
     strategy = list(bot.program.command) if bot.program else bot.installed or bot.class_name
     return {
@@ -191,7 +197,11 @@ def _installed_code(item: type, registry: Registry) -> dict[str, str]:
 def _data_beside(file: Path) -> dict[str, str]:
     """The hashes of the files that are not Python, in a file's folder and one level below."""
     hashes: dict[str, str] = {}
-    for path in sorted([*file.parent.glob("[!.]*"), *file.parent.glob("[!._]*/[!.]*")]):
+    paths = list(file.parent.glob("[!.]*"))
+    for folder in file.parent.glob("[!._]*/"):
+        inside = list(folder.glob("[!.]*"))
+        paths += [] if is_never_read(folder.name, [each.name for each in inside]) else inside
+    for path in sorted(paths):
         if path.suffix.lower() != ".py" and path.is_file():
             hashes |= _hash(path.relative_to(file.parent).as_posix(), path)
     return hashes

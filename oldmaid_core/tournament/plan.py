@@ -18,9 +18,11 @@ from oldmaid_core.loading.bots.finding import (
     admit,
     check_bot_count,
     find_bots,
+    renamed,
     with_unique_names,
 )
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.bots.hand_ins import HandIn, unique_names
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Reference, Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
@@ -59,6 +61,10 @@ class Plan:
     unloadable: Mapping[str, Fault] = field(default_factory=dict)
     """By name, the files from a glob or a folder that could not be imported."""
     skipped: tuple[Skipped, ...] = ()
+    hand_ins: Mapping[str, HandIn] = field(default_factory=dict)
+    """Each as its export names it, by its name in this run."""
+    fresh_names: Mapping[str, str] = field(default_factory=dict)
+    """By name, what each bot would be called if no results file had named its hand-in."""
     last_round: int | None = None
     """Where to stop each match, if that is before its end. The bots are not told."""
 
@@ -88,14 +94,20 @@ class Plan:
 
         return closing(ClusterPool(settings.cluster, workers, settings.limits))
 
-    def admit(self, pool: Pool) -> "Plan":
-        """Run each file in a worker, and return the plan with a named bot for each strategy."""
+    def admit(self, pool: Pool, kept: Collection[HandIn] = ()) -> "Plan":
+        """Run each file in a worker, and return the plan with a named bot for each strategy.
+
+        `kept` are the hand-ins of a results file, whose names stay.
+        """
         skipped = list(self.skipped)
         entrants = _look_into(self.entrants, pool, skipped)
         opponents = _look_into(self.opponents, pool, skipped)
         found = entrants + opponents
         check_bot_count(len(found))
-        bots = tuple(with_unique_names([bot for bot, _ in found]))
+        by_key = unique_names(self.hand_ins.values(), kept) if kept else {}
+        names = {name: by_key.get(each.key, name) for name, each in self.hand_ins.items()}
+        fresh = with_unique_names([bot for bot, _ in found])
+        bots = tuple(with_unique_names([renamed(bot, names) for bot, _ in found]))
         faults = {bot.name: fault for bot, (_, fault) in zip(bots, found, strict=True) if fault}
         count = len(entrants)
         return replace(
@@ -103,8 +115,14 @@ class Plan:
             entrants=bots[:count],
             opponents=bots[count:],
             unloadable=faults,
-            skipped=tuple(skipped),
+            skipped=tuple(renamed(each, names) for each in skipped),
+            hand_ins={names[name]: each for name, each in self.hand_ins.items()},
+            fresh_names={bot.name: other.name for bot, other in zip(bots, fresh, strict=True)},
         )
+
+    def name_in_commands(self, name: str) -> str:
+        """What to call a bot in a command that repeats the run's arguments without its file."""
+        return self.fresh_names.get(name, name)
 
     def schedule(self, variant: int, absent: Collection[str] = ()) -> Schedule:
         """The schedule of one variant, given the names of the bots that sit it out."""
@@ -144,7 +162,13 @@ class Plan:
             for fault in [unloadable] if unloadable else next(results).faults:
                 # In a ring, a later entry could change the size of the table.
                 size = () if self.opponents else ("--table-size", str(len(job.bots)))
-                options = (*size, "--code", code_digest(job), "--trial", name)
+                options = (
+                    *size,
+                    "--code",
+                    code_digest(job),
+                    "--trial",
+                    self.name_in_commands(name),
+                )
                 yield replace(fault, bot=name, variant=variant, replay_options=options)
 
 
@@ -153,13 +177,21 @@ def make_plan(settings: Settings, registry: Registry) -> Plan:
     registry = registry.with_plugins(settings.plugins)
     variants = tuple(_planned(each, settings, registry) for each in settings.variants)
     skipped: list[Skipped] = []
-    entrants = find_bots(settings.bots, registry, skipped)
-    opponents = find_bots(settings.against, registry, skipped)
+    hand_ins: dict[str, HandIn] = {}
+    entrants = find_bots(settings.bots, registry, skipped, hand_ins)
+    opponents = find_bots(settings.against, registry, skipped, hand_ins)
     if not entrants:
         file = settings.typed["tournament"][0]
         raise ConfigError(f"{file} has no bots. List them under `bots`, or give --bot.")
     registry.warn_of_unused_files()
-    return Plan(settings, variants, tuple(entrants), tuple(opponents), skipped=tuple(skipped))
+    return Plan(
+        settings,
+        variants,
+        tuple(entrants),
+        tuple(opponents),
+        skipped=tuple(skipped),
+        hand_ins=hand_ins,
+    )
 
 
 def job_key(bots: Iterable[Bot], seeds: Seeds) -> tuple[tuple[str, ...], int]:

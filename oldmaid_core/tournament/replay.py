@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -13,7 +14,9 @@ from oldmaid_core.game.errors import ConfigError, suggestion, warn
 from oldmaid_core.game.events import Event, RoundRecord, RoundStarted, split_rounds
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.loading.bots.bot import FILLER, PROGRAM_PREFIX, Bot
-from oldmaid_core.loading.bots.finding import unused_name
+from oldmaid_core.loading.bots.hand_ins import unused_name
+from oldmaid_core.loading.bots.layouts import MOODLE
+from oldmaid_core.loading.code.source import read_source
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED, Settings, lists_in
@@ -128,10 +131,29 @@ class StoredRun:
         today = {bot.name: bot for bot in plan.bots}
 
         def bots(key: str) -> tuple[Bot, ...]:
-            names = [bot["name"] for bot in self.header.settings[key]]
-            return tuple(today.get(name) or Bot(name=name, origin="") for name in names)
+            stored = self.header.settings[key]
+            return tuple(today.get(bot["name"]) or self._by_its_path(bot) for bot in stored)
 
         return replace(plan, entrants=bots("bots"), opponents=bots("against"))
+
+    def _by_its_path(self, stored: dict[str, Any]) -> Bot:
+        """A bot that the run's arguments would now call something else."""
+        name, options = stored["name"], stored["options"]
+        origin = next(bot.origin for bot in self.lineup.bots if bot.name == name)
+        try:
+            source = read_source(Path(origin)) if _PYTHON_FILE.fullmatch(origin) else None
+        except ConfigError:
+            source = None
+        others = stored["code"].keys() - map(str, options.values())
+        return Bot(
+            name=name,
+            origin=origin if source else "",
+            source=source,
+            class_name=stored["strategy"],
+            options=options,
+            was_searched_for=not all(file.lower().endswith(".py") for file in others),
+            behaviour_version=stored["behaviour_version"],
+        )
 
     def check_unchanged(self, plan: Plan, job: MatchJob) -> None:
         """Refuse if the variant, or a bot of this match, is not what it was in the run."""
@@ -159,8 +181,9 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
     if (chosen.round or 0) > plan.settings.rounds and not variant.ignores_rounds:
         raise ConfigError(f"--round: a match ends with round {plan.settings.rounds}.")
     with plan.open_pool() as pool:
-        plan = plan.admit(pool)
+        plan = plan.admit(pool, stored.header.hand_ins if stored else ())
         plan = stored.with_stored_entrants(plan) if stored else plan
+        chosen = _with_names_for_folders(chosen, plan.bots)
         number, job = _find_match(plan, pool, chosen, stored)
         if stored:
             stored.check_unchanged(plan, job)
@@ -195,6 +218,18 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
         measure=plan.measure(0, len(seats)),
         places=score.places if score and not chosen.round else None,
     )
+
+
+def _with_names_for_folders(chosen: Selection, bots: Sequence[Bot]) -> Selection:
+    """Commands from earlier releases call a namesake by the whole name of a Moodle folder."""
+    names = {
+        part: bot.name for bot in bots for part in Path(bot.origin).parts if MOODLE.match(part)
+    }
+    names |= {bot.name: bot.name for bot in bots}
+    lists = {key: getattr(chosen, key) for key in ("without", "stand_ins", "seats")}
+    changes: dict[str, object] = {"trial": names.get(chosen.trial, chosen.trial)}
+    changes |= {key: tuple(names.get(each, each) for each in lists[key]) for key in lists}
+    return chosen.model_copy(update=changes)
 
 
 def _find_match(

@@ -7,7 +7,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,15 +18,17 @@ from oldmaid_core.game.events import event_from_dict, event_to_dict
 from oldmaid_core.game.match import match_places
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
+from oldmaid_core.tournament.format_2 import with_hand_ins
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import TournamentResult
 from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
 
 APPLICATION_ID = int.from_bytes(b"MAID")
-FORMAT = 2
+FORMAT = 3
 """Raise it only together with a migration: every earlier file must still open."""
 
 NO_ENTRANT = -1
@@ -37,7 +39,7 @@ TABLES = {
         behaviour INTEGER NOT NULL, repetitions INTEGER NOT NULL,
         arguments TEXT NOT NULL, variants TEXT NOT NULL, settings TEXT NOT NULL,
         folder TEXT NOT NULL, skipped TEXT NOT NULL, empty_hand_ins TEXT NOT NULL,
-        warnings TEXT NOT NULL)""",
+        warnings TEXT NOT NULL, hand_ins TEXT NOT NULL)""",
     "variants": """(
         variant INTEGER PRIMARY KEY, table_size INTEGER NOT NULL,
         matches_per_repetition INTEGER NOT NULL, measure TEXT NOT NULL)""",
@@ -48,16 +50,18 @@ TABLES = {
         variant INTEGER, match INTEGER, draws INTEGER NOT NULL,
         bots TEXT NOT NULL, points TEXT NOT NULL, maids TEXT NOT NULL, stand_ins TEXT NOT NULL,
         places TEXT NOT NULL, rounds TEXT NOT NULL, sample TEXT NOT NULL, stake REAL NOT NULL,
-        PRIMARY KEY (variant, match)) WITHOUT ROWID""",
+        least REAL, most REAL, PRIMARY KEY (variant, match)) WITHOUT ROWID""",
     "faults": """(
         id INTEGER PRIMARY KEY, variant INTEGER NOT NULL, match INTEGER, fault TEXT NOT NULL)""",
     "tallies": """(
-        variant INTEGER, bot INTEGER, measure TEXT, key INTEGER, count INTEGER NOT NULL,
-        entrant INTEGER, PRIMARY KEY (variant, entrant, bot, measure, key)) WITHOUT ROWID""",
+        variant INTEGER, bot INTEGER, measure TEXT, key INTEGER, entrant INTEGER,
+        count INTEGER NOT NULL, PRIMARY KEY (variant, entrant, bot, measure, key)) WITHOUT ROWID""",
 }
+"""Key columns come first, or SQLite 3.40's `integrity_check` reports nulls that are not there."""
 
 _APPLICATION_ID_BYTES = slice(68, 72)
 
+_COPY_TALLIES = "INSERT INTO tallies SELECT variant, bot, measure, key, {}, count FROM old_tallies"
 _RING = ("--schedule", "ring")
 _CORRECTED = {
     ("pairing", "discards", "face_down"): ("babanuki", "jijinuki", "schwarzer-peter"),
@@ -85,6 +89,7 @@ def write_header(db: sqlite3.Connection, header: Header) -> None:
         [asdict(each) for each in header.skipped],
         [asdict(each) for each in header.empty_hand_ins],
         header.warnings,
+        [asdict(each) for each in header.hand_ins],
     )
     db.execute("DELETE FROM run")
     _insert(db, "run", (header.behaviour, header.repetitions, *map(_to_json, values)))
@@ -93,7 +98,7 @@ def write_header(db: sqlite3.Connection, header: Header) -> None:
 def read_header(db: sqlite3.Connection) -> Header:
     """What the run was asked to play."""
     behaviour, repetitions, *texts = db.execute("SELECT * FROM run").fetchone()
-    arguments, variants, settings, folder, skipped, empty, warnings = map(json.loads, texts)
+    arguments, variants, settings, folder, skipped, empty, warnings, all_ = map(json.loads, texts)
     return Header(
         behaviour=behaviour,
         repetitions=repetitions,
@@ -103,6 +108,7 @@ def read_header(db: sqlite3.Connection) -> Header:
         folder=folder,
         skipped=tuple(Skipped(**each) for each in skipped),
         empty_hand_ins=tuple(Skipped(**each) for each in empty),
+        hand_ins=tuple(HandIn(**_with_tuples(each)) for each in all_),
         warnings=_with_tuples(warnings),
     )
 
@@ -141,7 +147,8 @@ def write_matches(db: sqlite3.Connection, variant: int, records: Iterable[MatchR
         score, sample = record.score, [event_to_dict(event) for event in record.sample]
         lists = record.bots, score.points, score.maids, record.stand_ins, score.places, score.rounds
         texts = map(_to_json, (*lists, sample))
-        _insert(db, "matches", (variant, record.number, score.draws, *texts, score.stake))
+        ends = (each if math.isfinite(each) else None for each in score.extremes)
+        _insert(db, "matches", (variant, record.number, score.draws, *texts, score.stake, *ends))
         _write_faults(db, variant, record.faults)
         tallies[NO_ENTRANT if record.entrant is None else record.entrant].update(record.tally)
     for entrant, tally in tallies.items():
@@ -149,7 +156,7 @@ def write_matches(db: sqlite3.Connection, variant: int, records: Iterable[MatchR
             "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) "
             "ON CONFLICT (variant, entrant, bot, measure, key) "
             "DO UPDATE SET count = count + excluded.count",
-            [(variant, *what, count, entrant) for what, count in tally.items()],
+            [(variant, *what, entrant, count) for what, count in tally.items()],
         )
 
 
@@ -157,14 +164,15 @@ def read_matches(db: sqlite3.Connection, variant: int) -> Iterator[MatchRecord]:
     """The stored matches of a variant, in order, without their tallies."""
     faults = _read_faults(db, variant)
     for number, row in enumerate(_rows(db, "*", "matches", variant, "match"), start=1):
-        _, stored_number, draws, *texts, stake = row
+        _, stored_number, draws, *texts, stake, least, most = row
         if stored_number != number:
             raise ValueError(f"match {number} is missing")
         bots, points, maids, stand_ins, places, rounds, sample = map(tuple, map(json.loads, texts))
+        score = Score(points, maids, draws, places=places, rounds=rounds, stake=stake)
         yield MatchRecord(
             number=number,
             bots=bots,
-            score=Score(points, maids, draws, places=places, rounds=rounds, stake=stake),
+            score=score if least is None else replace(score, extremes=(least, most)),
             stand_ins=stand_ins,
             faults=faults.get(number, ()),
             sample=tuple(map(event_from_dict, sample)),
@@ -174,7 +182,7 @@ def read_matches(db: sqlite3.Connection, variant: int) -> Iterator[MatchRecord]:
 def read_tallies(db: sqlite3.Connection, variant: int) -> dict[int, Counter[TallyKey]]:
     """The counts of a variant, by the entrant in whose matches they were made."""
     tallies: dict[int, Counter[TallyKey]] = defaultdict(Counter)
-    for _, bot, topic, key, count, entrant in _rows(db, "*", "tallies", variant, "entrant"):
+    for _, bot, topic, key, entrant, count in _rows(db, "*", "tallies", variant, "entrant"):
         tallies[entrant][bot, topic, key] = count
     return tallies
 
@@ -316,21 +324,35 @@ def _not_ours(path: Path) -> ConfigError:
 
 def migrate(db: sqlite3.Connection) -> None:
     """Rewrite every table, within the caller's transaction."""
+    convert = _from_format_1 if format_of(db) == 1 else _from_format_2
     for table in TABLES:
         db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     create(db)
-    header = _header(db)
-    write_header(db, header)
     db.execute("INSERT INTO bots SELECT * FROM old_bots")
     db.execute("INSERT INTO faults SELECT * FROM old_faults")
-    db.execute("INSERT INTO tallies SELECT *, ? FROM old_tallies", (NO_ENTRANT,))
+    convert(db)
+    for table in TABLES:
+        db.execute(f"DROP TABLE old_{table}")
+
+
+def _from_format_2(db: sqlite3.Connection) -> None:
+    db.execute("INSERT INTO run SELECT *, '[]' FROM old_run")
+    db.execute("INSERT INTO variants SELECT * FROM old_variants")
+    db.execute("INSERT INTO matches SELECT *, NULL, NULL FROM old_matches")
+    db.execute(_COPY_TALLIES.format("entrant"))
+    sources = dict(db.execute("SELECT name, source FROM bots"))
+    write_header(db, with_hand_ins(read_header(db), sources))
+
+
+def _from_format_1(db: sqlite3.Connection) -> None:
+    header = _header(db)
+    write_header(db, header)
+    db.execute(_COPY_TALLIES.format(NO_ENTRANT))
     for *row, sample in db.execute("SELECT * FROM old_variants").fetchall():
         db.execute("INSERT INTO variants VALUES (?, ?, ?, 'points_per_round')", row)
         matches = db.execute("SELECT * FROM old_matches WHERE variant = ?", row[:1]).fetchall()
         rounds = header.settings["rounds"]
         write_matches(db, row[0], (_match(rounds, sample, *each[1:]) for each in matches))
-    for table in TABLES:
-        db.execute(f"DROP TABLE old_{table}")
 
 
 def corrections(stored: Header, header: Header) -> Iterator[str]:

@@ -53,7 +53,7 @@ def run_plan(
             stored = store.header.settings["schedule"] if store.header else plan.settings.schedule
             if stored != plan.settings.schedule and "schedule" not in plan.settings.given:
                 plan = plan.with_options(schedule=stored)
-        plan = plan.admit(pool)
+        plan = plan.admit(pool, store.header.hand_ins if store and store.header else ())
         header = header_of(plan, registry)
         so_far, known = store.open(header, update=update) if store else ([], {})
         detailed = detailed or store is not None

@@ -1,7 +1,8 @@
 """Writing a run to one SQLite file, so that it can be resumed, extended and updated.
 
 Against fixed opponents, an entrant's matches depend on no other entrant. So an update is a fresh
-run, in which the jobs of the unchanged entrants are answered from the file.
+run, in which the jobs of the unchanged entrants are answered from the file. A program may read
+any file, so it never counts as unchanged.
 """
 
 import os
@@ -12,7 +13,7 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import filelock
 
@@ -76,9 +77,17 @@ class Store:
         boards: list[Scoreboard] = []
         known: dict[int, StoredResults] = {}
         stored = self.header
-        is_update = bool(update and stored and stored.settings["bots"] != header.settings["bots"])
+        programs = _programs(header, "bots") + _programs(header, "against")
+        may_differ = stored and (programs or stored.settings["bots"] != header.settings["bots"])
+        is_update = bool(update and may_differ)
         if stored:
             self._check_same_run(stored, header, update)
+            if programs and not update:
+                advice = "add --update" if header.settings["against"] else "give another --out"
+                warn(
+                    f"only the files that a program's command names were checked, for "
+                    f"{', '.join(programs)}. If another of their files has changed, {advice}."
+                )
             with results_file.reading(self._path) as db:
                 assert db
                 if is_update:
@@ -139,7 +148,13 @@ class Store:
             ) from None
 
     def _check_same_run(self, stored: Header, header: Header, update: bool) -> None:
-        same_bots = {**stored.settings, "bots": header.settings["bots"]}
+        # An update plays every match of an opponent that is a program, so its code may change.
+        codes = {bot["name"]: bot["code"] for bot in header.settings["against"]}
+        against = [
+            bot | {"code": codes.get(bot["name"])} if _is_program(bot) else bot
+            for bot in stored.settings["against"]
+        ]
+        same_bots = {**stored.settings, "bots": header.settings["bots"], "against": against}
         besides_bots = list(differences(same_bots, header.settings, header.defaults))
         reasons = list(differences(stored.settings, header.settings, header.defaults))
         advice = "Put that back as it was, or give another --out."
@@ -192,18 +207,31 @@ def _way_here(results: Path) -> str:
         return os.getcwd()
 
 
+def _is_program(bot: dict[str, Any]) -> bool:
+    return isinstance(bot["strategy"], list)
+
+
+def _programs(header: Header, role: str) -> list[str]:
+    return [bot["name"] for bot in header.settings[role] if _is_program(bot)]
+
+
 def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> list[StoredResults]:
     """For each variant that has begun, what the new run need not play. This says who changed."""
     then, now = ({bot["name"]: bot for bot in each.settings["bots"]} for each in (stored, header))
+    programs = _programs(header, "bots")
     changes = {
         "new": [name for name in now if name not in then],
         "changed": [name for name in now if then.get(name, now[name]) != now[name]],
         "gone, and dropped": [name for name in then if name not in now],
+        "programs always play again": programs,
     }
     for what, names in changes.items():
         if names:
             warn(f"--update: {what}: {', '.join(names)}.")
-    stale = {name for name in then if then[name] != now.get(name)}
+    if opponents := _programs(header, "against"):
+        warn(f"--update: all play again, since an opponent is a program: {', '.join(opponents)}.")
+        return []
+    stale = {name for name in then if then[name] != now.get(name)}.union(programs)
     seed = header.settings["seed"]
     return [
         _trials(lineup, stale, seed) | _matches(db, variant, lineup, stale, seed)

@@ -112,7 +112,11 @@ class Bot:
     from_glob: bool = False
     """It came from a glob or a folder, so a fault in its file is no mistake of the user's."""
     hand_in: str | None = None
-    """The name of the student's folder or zip that its file is in."""
+    """The name of the hand-in that its file is in."""
+    file: str = ""
+    """The path of its file within that hand-in."""
+    was_searched_for: bool = False
+    """No glob chose it from its hand-in, so it is named after that."""
     warnings: tuple[str, ...] = ()
     """What is probably a mistake in its code, such as a misspelt method."""
     behaviour_version: int = 1

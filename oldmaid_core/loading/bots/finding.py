@@ -7,17 +7,19 @@ gives one for each strategy in it, and `with_unique_names` gives them their fina
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from oldmaid_core.game.errors import ConfigError, encodable, warn
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot, Program
-from oldmaid_core.loading.bots.folders import Skipped, list_folder, list_glob
+from oldmaid_core.loading.bots.folders import Candidate, Listing, Skipped, list_folder, list_glob
+from oldmaid_core.loading.bots.hand_ins import HandIn, unique_names
+from oldmaid_core.loading.bots.hand_ins import unused_name as unused_name
 from oldmaid_core.loading.code.pickled import Pickled
 from oldmaid_core.loading.code.source import Source, classes_defined, package_of, read_source
 from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
@@ -25,6 +27,8 @@ from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import MAX_BOTS, BotReference
 from oldmaid_core.reading.words import guess
+
+_Part = TypeVar("_Part", Bot, Skipped)
 
 
 @dataclass(frozen=True)
@@ -45,18 +49,39 @@ class FileReport:
 
 
 def find_bots(
-    references: Iterable[BotReference], registry: Registry, skipped: list[Skipped] | None = None
+    references: Iterable[BotReference],
+    registry: Registry,
+    skipped: list[Skipped] | None = None,
+    hand_ins: dict[str, HandIn] | None = None,
 ) -> list[Bot]:
     """A bot for each name, file, class and program that the references mean, in order.
 
-    Anything in a folder or a glob that is not a bot is added to `skipped`.
+    Anything in a folder or a glob that is not a bot is added to `skipped`. Each hand-in is added
+    to `hand_ins`, as its export names it, under a name that no other has.
     """
     bots: list[Bot] = []
+    listed = Listing()
     for reference in references:
         with reference.located():
-            bots += _bots(reference, registry, skipped)
+            bots += _bots(reference, registry, listed)
             check_bot_count(len(bots))
-    return bots
+    hand_ins = {} if hand_ins is None else hand_ins
+    earlier = [replace(each, name=name) for name, each in hand_ins.items()]
+    names = unique_names(listed.hand_ins, earlier)
+    hand_ins |= {names[each.key]: each for each in listed.hand_ins}
+    if skipped is not None:
+        skipped += (renamed(each, names) for each in listed.skipped)
+    return [renamed(bot, names) for bot in bots]
+
+
+def renamed(item: _Part, names: Mapping[str, str]) -> _Part:
+    """Something whose hand-in has a new name. `names` are by the old."""
+    if item.hand_in is None:
+        return item
+    old, new = item.hand_in, names[item.hand_in]
+    if isinstance(item, Bot) and item.was_searched_for:
+        return replace(item, hand_in=new, name=new + item.name.removeprefix(old))
+    return replace(item, hand_in=new)
 
 
 def check_bot_count(count: int) -> None:
@@ -65,7 +90,7 @@ def check_bot_count(count: int) -> None:
         raise ConfigError(f"{count} bots is past the limit of {MAX_BOTS} bots.")
 
 
-def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | None) -> list[Bot]:
+def _bots(reference: BotReference, registry: Registry, listed: Listing) -> list[Bot]:
     if reference.strategy:
         return [_of_class(reference.strategy, reference.text)]
     resolved = resolve(reference, registry, STRATEGY)
@@ -86,24 +111,26 @@ def _bots(reference: BotReference, registry: Registry, skipped: list[Skipped] | 
         bot = make(name=name, origin=origin, installed=name, offered=item, source=source)
         return [replace(bot, class_name=_name_in_file(item, source)) if source else bot]
 
-    files = _files(resolved, skipped)
+    files = _files(resolved, listed)
     if len(files) > MAX_BOTS:
         raise ConfigError(
             f'"{target}" matches {len(files)} files, past the limit of {MAX_BOTS} bots.'
         )
     if reference.name is not None and len(files) > 1:
         raise ConfigError(f'"{target}" matches {len(files)} files, which cannot share one `name`.')
-    return [
-        make(
-            name=hand_in or path.stem,
+    bots = []
+    for path, hand_in, file in files:
+        key = hand_in.key if hand_in else None
+        was_searched_for = key is not None and resolved.form == "folder"
+        bot = make(
+            name=key if key and was_searched_for else path.stem,
             origin=os.path.normpath(path),
             source=read_source(path),
             class_name=resolved.class_name,
             from_glob=resolved.form != "python" or reference.from_glob,
-            hand_in=hand_in,
         )
-        for path, hand_in in files
-    ]
+        bots.append(replace(bot, hand_in=key, file=file, was_searched_for=was_searched_for))
+    return bots
 
 
 def _name_in_file(strategy: type[Strategy], source: Source) -> str:
@@ -135,25 +162,31 @@ def _options(target: str, suffix: str, others: Mapping[str, object]) -> dict[str
     return options
 
 
-def _files(resolved: Resolved, skipped: list[Skipped] | None) -> list[tuple[Path, str | None]]:
-    """The files that may be bots, each with the name of its hand-in."""
+def _files(resolved: Resolved, listed: Listing) -> list[Candidate]:
+    """The files that may be bots. The hand-ins, and what was skipped, are added to `listed`."""
     if resolved.form == "python":
-        return [(resolved.path, None)]
+        return [Candidate(resolved.path)]
     if resolved.form == "glob":
         listing = list_glob(resolved.path, resolved.words, resolved.files)
     else:
         listing = list_folder(resolved.path)
+    listed.hand_ins += listing.hand_ins
+    students = {each.key: each.name for each in listing.hand_ins}
     for each in listing.skipped:
-        _skip(each, skipped)
+        _skip(each, students.get(each.hand_in or ""), listed.skipped)
     if not listing.files:
-        raise ConfigError(f"{resolved.path} has no .py file, in it or in its subfolders.")
+        problem = f"{resolved.path} has no .py file to read, in it or in its subfolders."
+        why = [f" {each.source}: {each.reason}." for each in empty_hand_ins(listing.skipped, [])]
+        raise ConfigError(problem + "".join(why[:1]))
     return listing.files
 
 
-def _skip(item: Skipped, skipped: list[Skipped] | None) -> None:
-    item = replace(item, source=encodable(item.source), reason=encodable(item.reason))
+def _skip(item: Skipped, student: str | None, skipped: list[Skipped] | None) -> None:
+    source, reason, file = map(encodable, (item.source, item.reason, item.file))
+    item = replace(item, source=source, reason=reason, file=file)
     if not item.is_data:
-        warn(f"skipped {item.source}: {item.reason}.")
+        whose = f" ({student})" if student and student not in source else ""
+        warn(f"skipped {source}{whose}: {reason}.")
     if skipped is not None:
         skipped.append(item)
 
@@ -177,7 +210,7 @@ def admit(bot: Bot, contents: FileReport, skipped: list[Skipped] | None = None) 
         return [replace(bot, behaviour_version=max(versions.values(), default=1))]
     if not contents.classes:
         reason = ". ".join(each.rstrip(".") for each in ("it defines no Strategy", *bot.warnings))
-        _skip(Skipped(bot.origin, reason, bot.hand_in), skipped)
+        _skip(Skipped(bot.origin, reason, bot.hand_in, file=bot.file), bot.hand_in, skipped)
     return [
         replace(
             bot,
@@ -190,13 +223,13 @@ def admit(bot: Bot, contents: FileReport, skipped: list[Skipped] | None = None) 
 
 
 def empty_hand_ins(skipped: Iterable[Skipped], bots: Iterable[Bot]) -> list[Skipped]:
-    """For each hand-in that gave no bot at all, the first thing in it that was skipped."""
+    """For each hand-in that gave no bot at all, the skipped thing that best explains why."""
     entered = {bot.hand_in for bot in bots}
-    first: dict[str, Skipped] = {}
+    by_hand_in = defaultdict(list)
     for each in skipped:
         if each.hand_in and each.hand_in not in entered:
-            first.setdefault(each.hand_in, replace(each, hand_in=encodable(each.hand_in)))
-    return list(first.values())
+            by_hand_in[each.hand_in].append(each)
+    return [max(things, key=lambda each: each.relevance) for things in by_hand_in.values()]
 
 
 def no_strategy_in(file: str) -> str:
@@ -214,32 +247,30 @@ def with_unique_names(bots: Sequence[Bot]) -> list[Bot]:
     files_of_hand_in: dict[str | None, set[str]] = defaultdict(set)
     for bot in bots:
         name, identity = bot.reference.name, (bot.origin, bot.installed, bot.suffix)
-        files_of_hand_in[bot.hand_in].add(bot.origin)
+        files_of_hand_in[_author(bot)].add(bot.origin)
         if name is None:
-            namesakes[bot.hand_in, _stem(bot)].add(_file(bot))
+            namesakes[_author(bot), _stem(bot)].add(_file(bot))
         elif chosen.setdefault(name, identity) != identity:
             raise bot.reference.error(f'two different bots are called "{name}".')
 
     by_name: dict[str, Bot] = {}
     for bot in bots:
-        which_class = bot.name.removeprefix(bot.hand_in or _stem(bot))
+        author = _author(bot)
+        which_class = bot.name.removeprefix(author or _stem(bot))
         if bot.reference.name is not None:
             name = bot.reference.name + which_class
         else:
-            name = _with_folders(_stem(bot), _file(bot), namesakes[bot.hand_in, _stem(bot)])
-            if bot.hand_in:
-                name = bot.hand_in + f"/{name}" * (len(files_of_hand_in[bot.hand_in]) > 1)
+            name = _with_folders(_stem(bot), _file(bot), namesakes[author, _stem(bot)])
+            if author:
+                name = author + f"/{name}" * (len(files_of_hand_in[author]) > 1)
             name += which_class + bot.suffix
         name = unused_name(name, by_name)
         by_name[name] = replace(bot, name=name)
     return list(by_name.values())
 
 
-def unused_name(name: str, taken: Collection[str]) -> str:
-    """The name itself, or else with the first of `-2`, `-3`... that is free."""
-    name = encodable(name)
-    numbered = (f"{name}-{number}" for number in count(2))
-    return name if name not in taken else next(each for each in numbered if each not in taken)
+def _author(bot: Bot) -> str | None:
+    return bot.hand_in if bot.was_searched_for else None
 
 
 def _file(bot: Bot) -> Path | None:

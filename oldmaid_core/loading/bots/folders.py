@@ -1,31 +1,37 @@
 """Which files of a folder, a zip or a glob may be bots, and why the rest are not.
 
-A folder that directly holds a strategy file is read flat. In any other folder, each subfolder is
-one student's hand-in. No file is run here.
+A folder that directly holds a strategy file is read flat. Any other is a class, in which each
+hand-in is searched. No file is run here.
 """
 
 import ast
 import os
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.loading.bots.exports import Export, find_hand_ins
+from oldmaid_core.loading.bots.hand_ins import HandIn
+from oldmaid_core.loading.bots.layouts import MOODLE
 from oldmaid_core.loading.code.source import Source, read_source, syntax_tree
-from oldmaid_core.loading.zips import Size, is_folder, is_zip, matching, on_disk, size_of
+from oldmaid_core.loading.zips import Size, entries, is_file, is_zip, matching, on_disk, size_of
 
 MAX_FILES_IN_HAND_IN = 20
-MAX_ZIP_DEPTH = 5
+LARGEST_HAND_INS_IN_A_ZIP = 10
+"""All the hand-ins of one zip may unpack to so many times the limits of one."""
 
-_MOODLE_ENDING = re.compile(r"(?<=.)_\d+_assignsubmission_file_?$")
 _WRONG_ENDINGS = {
     ".ipynb": "a bot is a .py file, not a notebook",
     ".py.txt": "a bot is a .py file, not a .txt file",
 }
 """The endings of files that were surely meant as bots."""
+
+_REPEATED = "an earlier file has the same name, and only the later one is used"
+_A_TEST = "it is a test"
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Skipped:
 
     source: str
     reason: str
+    """It holds no path from outside the hand-in."""
     hand_in: str | None = None
     """The name of the hand-in that it is, or is part of."""
     is_data: bool = False
@@ -41,59 +48,84 @@ class Skipped:
     file: str = ""
     """Its path within its hand-in, as the student named it. Empty for a whole hand-in."""
 
+    @property
+    def relevance(self) -> int:
+        """How well it explains why its hand-in gave no bot."""
+        if self.reason in (_REPEATED, _A_TEST):
+            return 0
+        endings = (*_WRONG_ENDINGS, ".zip", ".py")
+        ranks = (at for at, each in enumerate(endings, 2) if self.source.lower().endswith(each))
+        return next(ranks, 1)
+
+
+class Candidate(NamedTuple):
+    """A file to run."""
+
+    path: Path
+    hand_in: HandIn | None = None
+    file: str = ""
+    """Its path within the hand-in."""
+
 
 @dataclass
 class Listing:
-    """The files to run, each with the name of its hand-in, and what was passed over."""
+    """The files to run, and what was passed over. In `skipped`, a hand-in is named by its key."""
 
-    files: list[tuple[Path, str | None]] = field(default_factory=list)
+    files: list[Candidate] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    hand_ins: list[HandIn] = field(default_factory=list)
+    is_surely_a_class: bool = False
 
-    def skip(self, path: Path, reason: str, hand_in: str | None = None, data: bool = False) -> None:
-        """Note something that gives no bot."""
-        self.skipped.append(Skipped(os.path.normpath(path), reason, hand_in, data))
+    def skip(self, path: Path, reason: str, data: bool = False) -> None:
+        """Note something that is nobody's, and gives no bot."""
+        self.skipped.append(Skipped(os.path.normpath(path), reason, is_data=data))
 
 
 def list_folder(folder: Path) -> Listing:
     """The Python files directly in a folder, and its hand-ins unless one of those is a strategy."""
-    entries = _entries(folder)
-    if is_zip(folder) and len(entries) == 1 and _is_wrapper_folder(entries[0], folder):
-        entries = _entries(entries[0])
-    folders = [entry for entry in entries if is_folder(entry)]
-    files = [entry for entry in entries if not is_folder(entry)]
-    python = list(filter(_is_python, files))
-    listing = Listing([(file, None) for file in python])
-    _skip_other_files(files, python, listing)
-    sources = [read_source(file) for file in python] if folders else []
-    if any(map(_may_hold_a_strategy, sources)):
-        imported = {file.partition("/")[0] for each in sources for file, _ in each.neighbours}
-        for each in folders:
-            if each.name not in imported:
-                reason = f"{folder} has bots of its own, so its subfolders are not searched"
-                is_work = is_zip(each) or _MOODLE_ENDING.search(each.name) or matching(each, "*.py")
-                listing.skip(each, reason, data=not is_work)
-        return listing
-    search = _Search(folder)
-    for each, name in zip(folders, _hand_in_names(folders), strict=True):
-        _list_hand_in(each, name, search, listing)
+    export = find_hand_ins(folder)
+    python = list(filter(_is_python, export.loose))
+    listing = Listing([Candidate(file) for file in python])
+    _skip_other_files(export.loose, python, listing)
+    for file in entries(folder).repeated:
+        if not export.is_flat:  # there, it is one student's
+            listing.skip(file, _REPEATED)
+    _check_total(folder, sum(map(size_of, python), Size()))
+    sources = [read_source(file) for file in python] if export.hand_ins else []
+    if not export.hand_ins or any(map(_may_hold_a_strategy, sources)):
+        on_disk(folder)
+        _skip_subfolders(entries(folder).folders, sources, listing)
+    elif inner := _passed_through(folder, export):
+        listing.files += inner.files
+        listing.skipped += inner.skipped
+        listing.hand_ins, listing.is_surely_a_class = inner.hand_ins, inner.is_surely_a_class
+    else:
+        _list_class(folder, export, listing)
     return listing
 
 
 def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> Listing:
-    """The files that a glob matched from `folder`, and what it passed over."""
-    listing = Listing([(file, None) for file in files])
+    """The files that a glob matched from `folder`. Each subfolder that it tried is a hand-in."""
+    listing = Listing()
+    owners: dict[Path, HandIn] = {}
     *within, last = parts
     if within:
+        tried = set(matching(folder, within[0].replace("**", "*")))
         entered = {parent for file in files for parent in file.parents}
-        first = matching(folder, within[0].replace("**", "*"))
-        folders = [each for each in first if is_folder(each) and not _is_clutter(each)]
-        for each, name in zip(folders, _hand_in_names(folders), strict=True):
-            if each not in entered:
-                listing.skip(each, f"nothing in it matches {last}", name)
+        for hand_in, all_folders in find_hand_ins(folder).hand_ins.items():
+            if folders := [each for each in all_folders if each in tried]:
+                listing.hand_ins.append(hand_in)
+                owners |= dict.fromkeys(folders, hand_in)
+            if folders and entered.isdisjoint(folders):
+                reason = f"nothing in it matches {last}"
+                listing.skipped.append(Skipped(os.path.normpath(folders[0]), reason, hand_in.key))
+    for file in files:
+        top, *rest = file.relative_to(folder).parts
+        owner = owners.get(folder / top)
+        listing.files.append(Candidate(file, owner, "/".join(rest) if owner else ""))
     if last in ("*", "*.py"):
         for parent in dict.fromkeys(file.parent for file in files):
-            others = [each for each in _entries(parent) if not is_folder(each)]
-            _skip_other_files(others, files, listing)
+            _skip_other_files(entries(parent).files, files, listing)
     return listing
 
 
@@ -104,101 +136,142 @@ def _skip_other_files(files: Iterable[Path], entered: Iterable[Path], listing: L
             listing.skip(file, _why_not_a_bot(file), data=not _is_meant_as_a_bot(file))
 
 
-def _list_hand_in(folder: Path, name: str, search: "_Search", listing: Listing) -> None:
-    files, problems = search.files_in(folder)
-    sources = {}
-    for file in filter(_is_python, files):
-        try:
-            sources[file] = read_source(file)
-        except ConfigError as error:
-            problems[file] = str(error)
-    # Tests and training scripts are run only if there is nothing else.
-    likely = [file for file in sources if _may_hold_a_strategy(sources[file])]
-    chosen = [file for file in likely if not _is_test(file)] or likely or list(sources)
-    if len(chosen) > MAX_FILES_IN_HAND_IN:
-        limit = f"past the limit of {MAX_FILES_IN_HAND_IN} in one hand-in"
-        return listing.skip(folder, f"{len(chosen)} of its files may be bots, {limit}", name)
-    listing.files += [(file, name) for file in chosen]
-
-    imported = {file.parent / each for file in chosen for each, _ in sources[file].neighbours}
-    for file, problem in problems.items():
-        listing.skip(file, problem.removeprefix(str(file)).lstrip(": ").rstrip("."), name)
-    for file in sources:
-        if file not in chosen and file not in imported:
-            reason = "it is a test" if _is_test(file) else "it does not seem to define a Strategy"
-            listing.skip(file, reason, name)
-    others = [file for file in files if not _is_python(file)]
-    for file in list(filter(_is_meant_as_a_bot, others)) or ([] if chosen else others[:3]):
-        listing.skip(file, _why_not_a_bot(file), name)
-    if not files and not problems:
-        listing.skip(folder, "it is empty", name)
+def _skip_subfolders(folders: Iterable[Path], bots: Iterable[Source], listing: Listing) -> None:
+    imported = {file.partition("/")[0] for each in bots for file, _ in each.neighbours}
+    for each in folders:
+        if each.name not in imported:
+            is_work = is_zip(each) or MOODLE.match(each.name) or matching(each, "*.py")
+            listing.skip(each, "there are bots beside it, so it is not searched", data=not is_work)
 
 
-class _Search:
-    """Walks hand-ins to any depth. The zips inside a zip count towards its limits."""
-
-    def __init__(self, top: Path) -> None:
-        self._sizes = {top: size_of(top)} if is_zip(top) else {}
-
-    def files_in(self, folder: Path) -> tuple[list[Path], dict[Path, str]]:
-        """Every file, and what is wrong with each zip that cannot be opened."""
-        problems: dict[Path, str] = {}
-        return list(self._walk(folder, problems)), problems
-
-    def _walk(self, folder: Path, problems: dict[Path, str]) -> Iterator[Path]:
-        if is_zip(folder) and (problem := self._open(folder)):
-            problems[folder] = problem
-            return
-        for entry in _entries(folder):
-            if not is_folder(entry):
-                yield entry
-            elif is_zip(entry) or not os.path.islink(on_disk(entry)):  # a link may be a loop
-                yield from self._walk(entry, problems)
-
-    def _open(self, path: Path) -> str | None:
-        """Unpack a zip, or say why not. One student's bad zip must not stop the class."""
-        around = [parent for parent in path.parents if is_zip(parent)]
-        if len(around) >= MAX_ZIP_DEPTH:
-            return f"it is past the limit of {MAX_ZIP_DEPTH} zips inside one another"
-        try:
-            size = size_of(path)
-        except ConfigError as error:
-            return str(error)
-        outermost = around[-1] if around else path
-        self._sizes[outermost] = self._sizes.get(outermost, Size()) + size
-        self._sizes[outermost].check(outermost)
-        try:
-            on_disk(path)
-        except ConfigError as error:
-            return str(error)
+def _passed_through(folder: Path, export: Export) -> Listing | None:
+    """What a lone folder holds, if that is a class rather than one student's work."""
+    subfolders = [each for folders in export.hand_ins.values() for each in folders]
+    if export.has_system_names or len(subfolders) != 1:
         return None
+    (lone,) = subfolders
+    try:
+        files, folders, _ = entries(lone)
+    except ConfigError:
+        return None
+    inner = list_folder(lone)
+    # Zipping the folder `class` gives a class.zip that holds just that folder.
+    is_zipped = is_zip(folder) and lone.name == folder.stem and not export.loose
+    return inner if inner.is_surely_a_class or (is_zipped and len(files + folders) > 1) else None
 
 
-def _entries(folder: Path) -> list[Path]:
-    return [entry for entry in matching(folder, "*") if not _is_clutter(entry)]
+def _list_class(folder: Path, export: Export, listing: Listing) -> None:
+    works, total = [], Size()
+    for hand_in, folders in export.hand_ins.items():
+        works.append(_Work(hand_in, folders))
+        _check_total(folder, total := total + works[-1].size)
+    if not sum(map(size_of, export.loose), Size()).excess():
+        for file in export.loose:  # the bots may share it
+            with suppress(ConfigError):
+                on_disk(file)
+    with_bots = sum(work.add_to(listing) for work in works)
+    listing.hand_ins = list(export.hand_ins)
+    listing.is_surely_a_class = export.has_system_names or with_bots > 1
 
 
-def _is_clutter(path: Path) -> bool:
-    is_environment = not is_zip(path) and os.path.exists(on_disk(path) / "pyvenv.cfg")
-    return is_environment or path.name in ("__pycache__", "Thumbs.db", "desktop.ini")
+def _check_total(folder: Path, size: Size) -> None:
+    if (excess := size.excess(LARGEST_HAND_INS_IN_A_ZIP)) and size_of(folder).files:
+        raise ConfigError(f"{folder} {excess}. Unpack it yourself, and name the folder.")
 
 
-def _is_wrapper_folder(entry: Path, archive: Path) -> bool:
-    """Zipping the folder `class` gives a class.zip that holds just that folder."""
-    if not is_folder(entry) or _MOODLE_ENDING.search(entry.name):
-        return False
-    inside = _entries(entry)
-    has_moodle_names = any(_MOODLE_ENDING.search(each.name) for each in inside)
-    return has_moodle_names or (entry.name == archive.stem and len(inside) > 1)
+class _Work:
+    """The files of one hand-in, to any depth. What is wrong with it must not stop the class."""
 
+    def __init__(self, hand_in: HandIn, folders: Sequence[Path]) -> None:
+        self._hand_in, self._folders = hand_in, folders
+        self._files: list[Path] = []
+        self._repeated: list[Path] = []
+        self._opened: list[Path] = []
+        self._problems: dict[Path, str] = {}
+        self.size = Size()
+        """What it would unpack to, with the zips inside it."""
+        for folder in folders:
+            self._open(folder)
 
-def _hand_in_names(folders: Sequence[Path]) -> list[str]:
-    """What each hand-in is called: its name without Moodle's ending, unless two would clash."""
-    whole = [each.stem if is_zip(each) else each.name for each in folders]
-    whole = [unicodedata.normalize("NFC", name) for name in whole]
-    short = [_MOODLE_ENDING.sub("", name) for name in whole]
-    counts = Counter(short)
-    return [name if counts[name] == 1 else whole[at] for at, name in enumerate(short)]
+    def add_to(self, listing: Listing) -> bool:
+        """Unpack and list it. Returns whether it may hold a bot."""
+        sources = self._read()
+        # Tests and training scripts are run only if there is nothing else.
+        likely = [file for file in sources if _may_hold_a_strategy(sources[file])]
+        chosen = [file for file in likely if not _is_test(file)] or likely or list(sources)
+        if len(chosen) > MAX_FILES_IN_HAND_IN:
+            limit = f"past the limit of {MAX_FILES_IN_HAND_IN} in one hand-in"
+            skipped = [(self._folders[0], f"{len(chosen)} of its files may be bots, {limit}")]
+        else:
+            listing.files += [Candidate(each, self._hand_in, self._own(each)) for each in chosen]
+            skipped = list(self._passed_over(sources, chosen))
+        listing.skipped += [
+            Skipped(os.path.normpath(path), reason, self._hand_in.key, file=self._own(path))
+            for path, reason in skipped
+        ]
+        return bool(likely or self._problems)
+
+    def _open(self, path: Path) -> None:
+        with self._noting_failure(path):
+            size = self.size + size_of(path)
+            if excess := size.excess():
+                raise ConfigError(f"it {excess} in one hand-in")
+            self.size = size
+            self._opened.append(path)
+            self._walk(path)
+
+    def _walk(self, folder: Path) -> None:
+        files, folders, repeated = entries(folder)
+        self._repeated += repeated
+        is_file_of = dict.fromkeys(files, True) | dict.fromkeys(folders, False)
+        for path in sorted(is_file_of, key=lambda each: each.name):
+            if is_file_of[path]:
+                self._files.append(path)
+            elif is_zip(path):
+                self._open(path)
+            elif not os.path.islink(path):  # a link may be a loop
+                self._walk(path)
+
+    def _read(self) -> dict[Path, Source]:
+        for path in self._opened:
+            with self._noting_failure(path):
+                on_disk(path)
+        if self._problems:
+            self._files = [f for f in self._files if self._problems.keys().isdisjoint(f.parents)]
+        sources = {}
+        for file in filter(_is_python, self._files):
+            with self._noting_failure(file):
+                sources[file] = read_source(file)
+        return sources
+
+    def _passed_over(
+        self, sources: Mapping[Path, Source], chosen: Sequence[Path]
+    ) -> Iterator[tuple[Path, str]]:
+        yield from self._problems.items()
+        imported = {file.parent / each for file in chosen for each, _ in sources[file].neighbours}
+        for file in sources:
+            if file not in chosen and file not in imported:
+                yield file, _A_TEST if _is_test(file) else "it does not seem to define a Strategy"
+        others = [file for file in self._files if not _is_python(file)]
+        for file in list(filter(_is_meant_as_a_bot, others)) or ([] if chosen else others[:3]):
+            yield file, _why_not_a_bot(file)
+        yield from ((file, _REPEATED) for file in self._repeated)
+        if not self._files and not self._problems:
+            yield self._folders[0], "it is empty"
+
+    @contextmanager
+    def _noting_failure(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except ConfigError as error:
+            problem = str(error).removeprefix(str(path))
+            for folder in self._folders:  # it may be about a neighbour
+                problem = problem.replace(f"{folder}{os.sep}", "")
+            self._problems[path] = problem.lstrip(": ").rstrip(".")
+
+    def _own(self, path: Path) -> str:
+        folder = next(filter(path.is_relative_to, self._folders))
+        return "/".join(path.relative_to(folder).parts)
 
 
 def _may_hold_a_strategy(source: Source) -> bool:
@@ -210,7 +283,7 @@ def _may_hold_a_strategy(source: Source) -> bool:
 
 
 def _is_python(path: Path) -> bool:
-    return path.suffix.lower() == ".py" and os.path.isfile(on_disk(path))
+    return path.suffix.lower() == ".py" and is_file(path)
 
 
 def _is_test(path: Path) -> bool:
@@ -223,4 +296,5 @@ def _is_meant_as_a_bot(path: Path) -> bool:
 
 def _why_not_a_bot(path: Path) -> str:
     reasons = (why for ending, why in _WRONG_ENDINGS.items() if path.name.lower().endswith(ending))
-    return next(reasons, "a bot is a .py file" if on_disk(path).exists() else "its link is broken")
+    is_broken = os.path.islink(path) and not os.path.exists(path)
+    return next(reasons, "its link is broken" if is_broken else "a bot is a .py file")
