@@ -1,13 +1,18 @@
-"""What pages cost: a run that keeps its results and writes its report, and a very long replay."""
+"""What pages cost: a run that writes its report, ten times the bots, and a very long replay."""
 
 import json
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks import bare_loop
 from benchmarks.measure import Target, medians, oldmaid, print_targets, side_by_side
+from oldmaid_core import run_tournament
+from oldmaid_core.report.html.pages import tournament_page
+from oldmaid_core.tournament.results import TournamentResult
 
 _TRIES = 3
 
@@ -15,7 +20,8 @@ _TRIES = 3
 def main() -> bool:
     """Print each figure beside its limit, and return whether they all hold."""
     with TemporaryDirectory() as folder:
-        return print_targets([_report(Path(folder)), *_long_replay(Path(folder))])
+        path = Path(folder)
+        return print_targets([_report(path), *_many_bots(path), *_long_replay(path)])
 
 
 def _report(folder: Path) -> Target:
@@ -38,6 +44,26 @@ def _report(folder: Path) -> Target:
         most=1.25,
         figures=f"as long as {kept:,.0f} and {plain:,.0f} rounds of the bare loop",
     )
+
+
+def _many_bots(folder: Path) -> Iterator[Target]:
+    """The time is that of the page alone, since start-up would flatter the ratio."""
+    options: dict[str, Any] = {"rounds": 5, "repetitions": 10}
+    many, few = (
+        run_tournament(bots=["random"] * bots, out=folder / f"{bots}.db", **options)
+        for bots in (500, 50)
+    )
+
+    def seconds(result: TournamentResult) -> float:
+        began = time.process_time()
+        tournament_page(result)
+        return time.process_time() - began
+
+    sizes = [len(tournament_page(each).encode()) / 1e6 for each in (many, few)]
+    times = medians(_TRIES, lambda: seconds(many), lambda: seconds(few))
+    for what, (large, small) in (("megabytes", sizes), ("CPU seconds", times)):
+        figures = f"{large:.2f} and {small:.2f}"
+        yield Target(f"a page of 500 bots / of 50: {what}", large / small, most=11, figures=figures)
 
 
 def _long_replay(folder: Path) -> Iterator[Target]:

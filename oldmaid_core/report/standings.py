@@ -62,10 +62,8 @@ def _section(result: TournamentResult, variant: VariantResult, markdown: bool) -
         "maid rate": [figures.maid_rate_text(row) for row in rows],
         "matches won": [figures.matches_won_text(row, variant) for row in rows],
     }
-    if any(map(verdicts.beat, rows)):
-        columns[f"beat {verdicts.opponents(variant)}?"] = [
-            verdicts.beat(row) or "-" for row in rows
-        ]
+    if any(outcomes := [verdicts.outcome(row) for row in rows]):
+        columns[f"against {verdicts.opponents(variant)}"] = [each or "-" for each in outcomes]
     if any(row.faults for row in rows):
         columns["faults"] = [str(row.faults or "") for row in rows]
     facts = f"{figures.size_text(variant, result.rounds, result.seed)} {words.better}"

@@ -9,7 +9,7 @@ from oldmaid_core.report.figures import MEASURES, figure_form, interval_text, le
 from oldmaid_core.report.text import listed, plural
 from oldmaid_core.tournament.results import Lead, Row, Standing, TournamentResult, VariantResult
 
-Beat = Literal["yes", "no", "too close"]
+Outcome = Literal["better", "worse", "too close"]
 
 
 class Verdict(NamedTuple):
@@ -31,16 +31,13 @@ def verdict(variant: VariantResult) -> Verdict:
     if not (variant.against and ranked and variant.repetitions > 1):
         return best
     if len(ranked) == 1:
-        is_open = beat(ranked[0]) == "too close"
+        is_open = outcome(ranked[0]) == "too close"
         return against(ranked[0], variant)._replace(advice=_sharper(variant.repetitions) * is_open)
-    counts = Counter(map(beat, ranked))
-    answer = f"{counts['yes'] or 'None'} of the {len(ranked)} ranked bots beat {opponents(variant)}"
-    rest = (
-        counts["no"] and f"{counts['no']} did worse",
-        counts["too close"] and f"for {counts['too close']} it is too close to tell",
-    )
-    others = [each for each in rest if each]
-    return _before(best, f"{answer}; {listed(others)}." if others else f"{answer}.")
+    counts = Counter[str | None](map(outcome, ranked))
+    parts = [f"{counts['better'] or 'none'} beat {opponents(variant)}"]
+    for kind, words in (("worse", "did worse"), ("too close", "came too close to tell")):
+        parts += [f"{counts[kind]} {words}"] * bool(counts[kind])
+    return _before(best, f"Of the {len(ranked)} ranked bots, {listed(parts)}.")
 
 
 def headline(result: TournamentResult) -> Verdict:
@@ -56,14 +53,21 @@ def headline(result: TournamentResult) -> Verdict:
     has_opponents = any(variant.against for variant in played)
     some_are_unranked = has_opponents or len(ranked) < len(result.overall)
     best = _who_leads(ranked, "score", repetitions, result.lead, some_are_unranked, "Overall, ")
+    if result.lead and not leaders(ranked, "score")[1:]:
+        name = ranked[0].name
+        led = sum(name in [row.name for row in leaders(v.standings, v.measure)] for v in played)
+        where = f"It has the best figure at {led} of the {plural(len(played), 'variant')}."
+        best = best._replace(detail=f"{where} {best.detail}")
     if not has_opponents or repetitions == 1:
         return best
     if len(ranked) == 1:
         return Verdict(against_everywhere(ranked[0].name, played))
-    wins = Counter(row.name for each in played for row in each.standings if beat(row) == "yes")
-    count = sum(wins[row.name] == len(played) for row in ranked) or "None"
+    wins = Counter(
+        row.name for each in played for row in each.standings if outcome(row) == "better"
+    )
+    count = sum(wins[row.name] == len(played) for row in ranked) or "none"
     whom = opponents(*played)
-    return _before(best, f"{count} of the {len(ranked)} ranked bots beat {whom} at every variant.")
+    return _before(best, f"Of the {len(ranked)} ranked bots, {count} beat {whom} at every variant.")
 
 
 def _before(best: Verdict, answer: str) -> Verdict:
@@ -96,24 +100,22 @@ def _who_leads(
         answer = f"{opening}{first.name} is measurably better than every other {bot}."
         return Verdict(answer, advice=_sharper(repetitions) * is_open)
 
-    if beaten := len(ranked) - (first.rank_worst or 0):
-        detail = (
-            f"{first.name} is measurably better than {beaten} of the other {len(others)} {bot}s."
-        )
-    elif all(row.rank_best == 1 for row in ranked):
-        detail = f"No {bot} is measurably better than another."
-    else:
-        detail = f"{first.name} is not measurably better than any other {bot}."
+    none_is_better = f"No {bot} is measurably better than another."
+    all_are_level = all(row.rank_best == 1 for row in ranked)
     if tied := leaders(ranked, measure)[1:]:
         who = tied[0].name if len(tied) == 1 else f"{len(tied)} others"
-        return Verdict(f"{opening}{first.name} and {who} share the best figure.", detail)
+        answer = f"{opening}{first.name} and {who} share the best figure."
+        return Verdict(answer, none_is_better * all_are_level)
+    beaten = len(ranked) - (first.rank_worst or 0) or "none"
     return Verdict(
         f"{opening}{first.name} leads, but after {repetitions:,} repetitions its lead over "
         f"{lead.rival} could still be luck.",
-        detail,
-        f"If that lead is real, about {lead.repetitions:,} repetitions should prove it."
+        none_is_better
+        if all_are_level
+        else f"It is measurably better than {beaten} of the other {len(others)} {bot}s.",
+        f"If its lead is real, about {lead.repetitions:,} repetitions should prove it."
         if lead.repetitions
-        else "The two are so close that even a far longer run may not part them.",
+        else f"It is so close to {lead.rival} that even a far longer run may not part them.",
     )
 
 
@@ -144,24 +146,24 @@ def opponents(*variants: VariantResult) -> str:
     return "the opponents" if others else first
 
 
-def beat(row: Standing) -> Beat | None:
-    """Whether an entrant beat the fixed opponents. None if it has no rank or no interval."""
+def outcome(row: Standing) -> Outcome | None:
+    """How an entrant did beside the fixed opponents. None if it has no rank or no interval."""
     if not (row.rank_best and row.against) or row.against.low is None or row.against.high is None:
         return None
     if row.against.high < 0:
-        return "yes"
-    return "no" if row.against.low > 0 else "too close"
+        return "better"
+    return "worse" if row.against.low > 0 else "too close"
 
 
 def against(row: Standing, variant: VariantResult) -> Verdict:
     """Whether one entrant beat the fixed opponents, and by how much."""
     whom = opponents(variant)
     answer = {
-        "yes": f"{row.name} beat {whom}.",
-        "no": f"{row.name} did worse than {whom}.",
+        "better": f"{row.name} beat {whom}.",
+        "worse": f"{row.name} did worse than {whom}.",
         "too close": f"Between {row.name} and {whom} it is too close to tell.",
         None: f"Too little was played to tell whether {row.name} beats {whom}.",
-    }[beat(row)]
+    }[outcome(row)]
     if not row.against or row.against.low is None:
         return Verdict(answer)
     form, (least, most) = figure_form([row.against]), variant.limits
@@ -176,9 +178,9 @@ def against(row: Standing, variant: VariantResult) -> Verdict:
 def against_everywhere(name: str, variants: Iterable[VariantResult]) -> str:
     """At how many variants an entrant beat the fixed opponents."""
     played = [variant for variant in variants if variant.against]
-    counts = Counter(beat(row) for each in played for row in each.standings if row.name == name)
-    worse = f", and did worse at {counts['no']}" if counts["no"] else ""
-    where = f"{counts['yes'] or 'none'} of the {plural(len(played), 'variant')}"
+    counts = Counter(outcome(row) for each in played for row in each.standings if row.name == name)
+    worse = f", and did worse at {counts['worse']}" if counts["worse"] else ""
+    where = f"{counts['better'] or 'none'} of the {plural(len(played), 'variant')}"
     return f"{name} beat {opponents(*played)} at {where}{worse}."
 
 

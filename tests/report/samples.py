@@ -23,16 +23,12 @@ def row(name, best=1, worst=2, **figures):
     return Standing(name=name, rank_best=best, rank_worst=worst, **usual | blank | figures)
 
 
-def made_up(*rows, tallies=None, meetings=None, gap_error=None, maid_rates=None, **facts):
+def made_up(*rows, tallies=None, meetings=None, maid_rates=None, **facts):
     """A variant for two at a table, after 30 repetitions."""
     details = Details(
         tallies=tallies or {each.name: {} for each in rows},
         meetings=meetings or {},
-        gap_error=gap_error,
-        extremes=(0, 1),
         repetition_maid_rates=maid_rates or {},
-        sample_seats=(),
-        sample=(),
     )
     usual = {"variant": "ours", "table_size": 2, "repetitions": 30, "rounds": 0, "cards_drawn": 0}
     plain = {"faults": (), "against": (), "maid_is_wanted": False}

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from oldmaid_core.report.standings import format_duel
+from oldmaid_core.report.duel import format_duel
 from oldmaid_core.tournament.duel import DuelResult
 
 RESULT = DuelResult(

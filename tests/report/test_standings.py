@@ -98,6 +98,42 @@ def test_several_variants_end_with_the_overall_standings_and_who_is_best(run, fo
     )
 
 
+@pytest.mark.parametrize(
+    ("settings", "ends"),
+    [
+        ("scoring=marks", "0.0 to 1.0"),
+        ("scoring=maid_wins", "0.0 to 1.0"),
+        ("scoring=finishing_order", "0.0 to 2.0"),
+        ("match=knockout", "1.0 to 3.0"),
+    ],
+)
+def test_impossible_ends_are_cut_off_in_text_and_left_in_json(settings, ends):
+    result = played("hider", "keeper", "sorter", settings=(settings,), repetitions=2, rounds=None)
+    (variant,) = result.variants
+    rows = tuple(replace(row, low=-2.4, high=3.9) for row in variant.standings)
+    result = replace(result, variants=(replace(variant, standings=rows),))
+    for text in (format_standings(result, "table"), Page(tournament_page(result)).text):
+        assert re.findall(r"-?\d\.\d+ to \d\.\d+", text) == [ends] * 3
+    assert '"low": -2.4' in format_standings(result, "json")
+
+
+def test_a_fault_is_told_once_however_many_variants_it_spoils(write):
+    write("c.py", BROKEN)
+    write("d.py", BROKEN.replace("{}[1]", "99"))
+    result = played("hider", "c.py", "d.py", variants=("classic", "donkey", "jackass"))
+    for text in (format_standings(result, "table"), Page(tournament_page(result)).text):
+        assert (text.count("pick raised KeyError"), text.count("pick answered 99")) == (1, 1)
+        assert text.count("The same fault cost it its rank at donkey and jackass.") == 2
+
+
+def test_different_faults_of_one_bot_are_all_told(run):
+    (variant,) = run.variants
+    (fault,) = variant.faults
+    other = replace(fault, traceback=fault.traceback.replace("line 6", "line 7"))
+    result = replace(run, variants=(replace(variant, faults=(fault, other, fault)),))
+    assert format_standings(result, "table").count("pick raised KeyError") == 2
+
+
 def test_json_has_nulls_for_a_bot_that_played_nothing(run):
     (variant,) = json.loads(format_standings(run, "json"))["variants"]
     figures = [

@@ -7,11 +7,14 @@ from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
 
 
-def result_from(names, matches, *, rounds=100, per_repetition=1, repetitions=None):
-    """The bots sit at one table, in order. A match is their losses, at a point each."""
+def result_from(names, matches, *, rounds=100, per_repetition=1, repetitions=None, entrants=None):
+    """The bots sit at one table, in order. A match is their losses, at a point each.
+
+    After the first few `entrants`, the bots are fixed opponents.
+    """
     lineup = Lineup(
         bots=tuple(Bot(name=name, origin=f"{name}.py") for name in names),
-        entrants=frozenset(range(len(names))),
+        entrants=frozenset(range(entrants or len(names))),
         table_size=len(names),
         matches_per_repetition=per_repetition,
         measure="points_per_round",

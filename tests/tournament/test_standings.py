@@ -5,8 +5,9 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.coverage import coverage, long_run, simulate
-from oldmaid_core import run_tournament
+from benchmarks.coverage import long_run, overall_widths, simulate
+from oldmaid_core import load_variant, play_match, run_tournament
+from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
 from tests.tournament.boards import result_from
 
 
@@ -105,8 +106,69 @@ def test_balanced_intervals_stay_true(bots, table_size, repetitions):
         field: [simulate(matches, field, bots, repetitions, seed) for seed in range(100)]
         for field in ("equal", "one learner")
     }
-    assert min(map(coverage, runs.values())) >= 0.93
-    assert sum(run.parted for run in runs["equal"]) <= 9  # five are expected, give or take two
+    for table in ("variant", "overall"):
+        found = {field: [getattr(run, table) for run in each] for field, each in runs.items()}
+        assert min(fmean(run.covered for run in each) for each in found.values()) >= 0.93
+        assert sum(run.parted for run in found["equal"]) <= 9  # five expected, give or take two
+
+
+@pytest.mark.slow
+def test_the_overall_intervals_gain_from_balanced_seating_too():
+    fitted, plain = overall_widths(seed=0)
+    assert fitted / plain < 0.8
+
+
+@pytest.mark.parametrize(
+    ("settings", "step"),
+    [
+        ({}, 1),
+        ({"direction": "anticlockwise"}, -1),
+        ({"pickup": "draw_onward"}, -1),
+        ({"direction": "anticlockwise", "pickup": "draw_anyone"}, 1),
+    ],
+)
+@pytest.mark.parametrize("seats", [3, 6])
+def test_the_neighbour_that_counts_is_the_one_that_drew(settings, step, seats):
+    for seed in range(5):
+        match = play_match(
+            load_variant("classic", settings=settings), ["random"] * seats, rounds=1, seed=seed
+        )
+        board = Scoreboard(Lineup(measure="place", table_size=seats))
+        board.first_match = MatchRecord(number=1, bots=(), score=None, sample=match.rounds[0])
+        assert board.step == step
+
+
+def test_a_results_file_changes_no_interval_where_play_goes_the_other_way(tmp_path):
+    options = {"bots": ["keeper", "hider", "sorter"], "rounds": 2, "repetitions": 12, "workers": 1}
+    plain, kept = (
+        run_tournament(**options, settings={"direction": "anticlockwise"}, out=out)
+        for out in (None, tmp_path / "kept.db")
+    )
+    assert plain.to_dict() == kept.to_dict()
+
+
+def test_the_difference_from_fixed_opponents_worked_by_hand():
+    # Less the mean of the others, the entrant has -0.1, -0.25 and -0.4 points a round.
+    matches = [(2, 3, 3), (1, 2, 5), (0, 4, 4)]
+    (row,) = standings("axy", matches, rounds=10, entrants=1)
+    # Their deviation is 0.15, and t is 4.3027 at two degrees of freedom.
+    expected = {"difference": -0.25, "low": -0.6226, "high": 0.1226}
+    assert row.to_dict()["against"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_without_fixed_opponents_there_is_no_difference():
+    assert [row.against for row in standings("ab", [(6, 4), (5, 5)])] == [None, None]
+
+
+def test_the_difference_is_from_an_entrants_own_tables_whoever_else_entered():
+    def row(*bots):
+        options = {"against": "learner", "rounds": 10, "repetitions": 3, "workers": 1}
+        rows = run_tournament(bots=bots, **options).variants[0].standings
+        return next(each for each in rows if each.name == "random")
+
+    alone = row("random")
+    assert row("keeper", "random").against == alone.against
+    assert alone.against.difference == pytest.approx(2 * alone.points_per_round - 1)
 
 
 @pytest.mark.slow
@@ -114,7 +176,7 @@ def test_balanced_intervals_are_narrower_and_in_a_short_run_no_wider():
     def ratio(repetitions):
         balanced, ring = (
             fmean(
-                simulate(long_run(3, 100), "mixed", 8, repetitions, n, each).width
+                simulate(long_run(3, 100), "mixed", 8, repetitions, n, each).variant.width
                 for n in range(40)
             )
             for each in ("balanced", "ring")

@@ -9,7 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.tournament.statistics import balanced_estimates, plain_estimate, rank
+from oldmaid_core.tournament.statistics import (
+    average,
+    balanced_estimates,
+    closest_rival,
+    plain_estimate,
+    rank,
+)
 
 NO_FLOOR = 1e-12
 
@@ -57,6 +63,33 @@ def test_the_same_small_gap_twice_is_no_proof():
     assert ranks([[0, 0], [0.5, 0.5]], floor=1 / 400) == [(1, 1), (2, 2)]
 
 
+@given(st.integers(), st.integers(2, 5), st.integers(2, 60))
+def test_the_clearest_gap_exceeds_lucks_exactly_when_some_ranks_are_parted(seed, bots, repetitions):
+    found = rank([plain_estimate(own) for own in noisy_means(seed, bots, repetitions)], NO_FLOOR)
+    gap, by_luck = found.clearest_gap
+    assert (gap >= by_luck) == any(best > 1 for best, _ in found.ranks)
+
+
+@given(st.integers(), st.integers(2, 5), st.integers(2, 60))
+def test_an_average_over_variants_keeps_the_noise_that_they_share(seed, variants, repetitions):
+    means = noisy_means(seed, variants, repetitions)
+    low, high = stats.ttest_1samp(np.mean(means, axis=0), 0).confidence_interval(0.95)
+    found = average([plain_estimate(own) for own in means])
+    assert found.half_width(NO_FLOOR) == pytest.approx((high - low) / 2)
+
+
+def test_the_advised_repetitions_prove_a_real_lead_four_times_in_five():
+    # A gap of half a deviation takes 34 repetitions, by the usual tables of power.
+    behind = 0.5 + stats.zscore([1, -1] * 3, ddof=1)
+    estimates = [plain_estimate([0] * 6), plain_estimate(list(behind))]
+    assert closest_rival(estimates, NO_FLOOR) == (1, 36)
+
+
+def test_the_closest_rival_is_the_least_surely_behind_and_not_the_next_in_order():
+    means = [0, 0, 0, 0], [1, 1.1, 0.9, 1], [90, -90, 94, -86]
+    assert closest_rival([plain_estimate(own) for own in means], NO_FLOOR) == (2, None)
+
+
 @pytest.mark.parametrize("side", [1, -1])
 @pytest.mark.parametrize("table_size", [2, 3, 5])
 def test_the_regression_on_who_draws_is_numpys_whichever_way_play_goes(side, table_size):
@@ -71,7 +104,9 @@ def test_the_regression_on_who_draws_is_numpys_whichever_way_play_goes(side, tab
     values = shares @ effects + [rng.gauss(0, 0.1) for _ in rings]
     fitted, (squares,), *_ = np.linalg.lstsq(shares[:, 1:], values, rcond=None)
 
-    (estimate,) = balanced_estimates({0: list(values)}, rings, table_size)
+    (estimate,) = balanced_estimates(
+        {0: list(values)}, [ring[::side] for ring in rings], table_size
+    )
     imbalance = values.mean() - fitted.mean()
     assert estimate.freedom == 35
     assert estimate.error(NO_FLOOR) == pytest.approx((squares / 35 / 40 + imbalance**2) ** 0.5)

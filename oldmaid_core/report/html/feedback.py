@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.report import verdicts
-from oldmaid_core.report.entries import FRAME, head_count, why_skipped
+from oldmaid_core.report.entries import FRAME, head_count
 from oldmaid_core.report.figures import rank_text, ranked_rows
 from oldmaid_core.report.html.layout import bots_by_variants
 from oldmaid_core.report.verdicts import Verdict
@@ -58,11 +58,9 @@ def feedback_for(result: TournamentResult, name: str) -> Feedback:
         variants=tuple(_own_part(variant, bots) for variant in result.variants),
         skipped=skipped,
     )
-    reasons = (why_skipped(each) for each in result.empty_hand_ins if each.hand_in == name)
     return Feedback(
         name,
-        [_verdict(result, bot) for bot in bots]
-        or [Verdict(f"No bot was found in this hand-in: {_without_folders(next(reasons))}.")],
+        [_verdict(result, bot) for bot in bots] or [Verdict("No bot was found in this hand-in.")],
         own,
         head_count(result),
         [len(ranked_rows(variant.standings)) for variant in result.variants],
@@ -93,23 +91,26 @@ def _without_folders(text: str) -> str:
 
 
 def _verdict(result: TournamentResult, bot: str) -> Verdict:
+    first, *others = result.variants
+    rank = "overall rank" if others else "rank"
     for variant in result.variants:
         for fault in variant.faults:
             if fault.bot == bot:
                 problem = _without_folders(fault.problem).rstrip(".")
-                return Verdict(f"{bot} has no rank: {problem}.", _line_of(fault))
-    first, *others = result.variants
+                return Verdict(f"{bot} has no {rank}: {problem}.", _line_of(fault))
     rows = ranked_rows(result.overall) if others else ranked_rows(first.standings)
     row = next((each for each in rows if each.name == bot), None)
     if row is None:
-        return Verdict(f"{bot} has no rank yet.")
-    rank = f"{bot} is ranked {rank_text(row)} of {len(rows)}{' overall' * bool(others)}."
+        return Verdict(f"{bot} has no {rank} yet.")
+    place = f"Among the {len(rows)} ranked bots, the {rank} of {bot} is {rank_text(row)}."
+    if len(rows) == 1:
+        place = f"{bot} is the only ranked bot."
     if not any(variant.against for variant in result.variants):
-        return Verdict(rank)
+        return Verdict(place)
     if others:
-        return Verdict(verdicts.against_everywhere(bot, result.variants), rank)
+        return Verdict(verdicts.against_everywhere(bot, result.variants), place)
     answer, detail, _ = verdicts.against(next(e for e in first.standings if e.name == bot), first)
-    return Verdict(answer, f"{detail} {rank}".strip())
+    return Verdict(answer, f"{detail} {place}".strip())
 
 
 def _line_of(fault: Fault) -> str:

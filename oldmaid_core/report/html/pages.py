@@ -58,7 +58,7 @@ def _environment() -> Environment:
     )
     for each in (*modules, ordinal, percent, places_line, plural, write_yaml):
         environment.globals[each.__name__.rpartition(".")[2]] = each
-    environment.filters.update(figure=figures.figure, beat=verdicts.beat)
+    environment.filters.update(figure=figures.figure)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 

@@ -1,6 +1,5 @@
 """The figures behind each picture, on cases worked by hand and on equal bots."""
 
-import math
 from statistics import fmean
 
 import pytest
@@ -8,16 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.report.html.layout import Axis, drawn_interval, half_of, standings_axis, tiers
-from oldmaid_core.report.html.luck import (
-    expected_range,
-    habits,
-    learning,
-    meetings,
-    positions,
-    skill,
-)
-from tests.report.samples import SHORT_PACK, made_up, played, row
+from oldmaid_core.report.html.layout import Axis, standings_axis, tiers
+from oldmaid_core.report.html.luck import habits, learning, meetings, positions
+from tests.report.samples import made_up, played, row
 
 
 @given(st.lists(st.floats(-1e9, 1e9).map(lambda value: round(value, 6)), min_size=1, max_size=4))
@@ -31,46 +23,20 @@ def test_standings_are_parted_only_where_ranks_do_not_overlap():
     ranks = {"a": (1, 1), "b": (2, 3), "c": (2, 4), "d": (3, 4), "e": (5, 5), "f": (None, None)}
     variant = made_up(*(row(name, *pair) for name, pair in ranks.items()))
     groups = ["".join(each.name for each in tier) for tier in tiers(variant.standings)]
-    assert groups == ["a", "bcd", "e", "f"]
-    halves = {each.name: half_of(variant, each) for each in variant.standings}
-    assert halves == dict.fromkeys(ranks, "") | {"a": "top", "e": "bottom"}
+    assert groups == ["a", "bcd", "e"]
 
 
-@pytest.mark.parametrize(
-    ("count", "known"), [(2, 2 / math.sqrt(math.pi)), (3, 3 / math.sqrt(math.pi)), (10, 3.0775)]
-)
-def test_the_expected_range_is_the_known_one(count, known):
-    assert expected_range(count) == pytest.approx(known, abs=1e-4)
-
-
-def test_an_interval_is_not_drawn_past_the_scores_that_were_seen():
+def test_an_axis_ends_where_the_scores_do():
     rows = [row("a", low=-2.4, high=0.9), row("b", low=0.2, high=3.1), row("c")]
-    spans = [drawn_interval(each, (0, 1)) for each in rows]
-    assert spans == [(0, 0.9, True, False), (0.2, 1, False, True), None]
     ticks = standings_axis(rows, "points_per_round", (0, 1)).ticks
     assert (ticks[0], ticks[-1]) == (0, 1)
-
-
-@pytest.mark.slow
-def test_lucks_gap_is_the_mean_gap_of_equal_bots_in_real_play():
-    small = {"rounds": 2, "repetitions": 12, "settings": (SHORT_PACK,)}
-    found = [skill(played(*["random"] * 5, seed=seed, **small).variants[0]) for seed in range(30)]
-    gap, luck = fmean(each.gap for each in found), fmean(each.luck for each in found)
-    assert luck == pytest.approx(gap, rel=0.15)
-
-
-def test_a_bot_with_a_fault_has_no_part_in_the_gap():
-    rows = row("a", points_per_round=0.2), row("b"), row("c", None, None, points_per_round=9)
-    found = skill(made_up(*rows, gap_error=0.1))
-    assert (found.gap, found.luck) == pytest.approx((0.3, 0.2 / math.sqrt(math.pi)))
-    assert not found.measurable
 
 
 def meeting(maids, rounds, swing):
     rates = dict.fromkeys("ab", (0.5 - swing, 0.5 + swing) * 15)
     matches = rounds // 50
     met = {"a": {"b": (maids, rounds, matches)}, "b": {"a": (rounds - maids, rounds, matches)}}
-    cells = meetings(made_up(row("a"), row("b"), meetings=met, maid_rates=rates), 50).cells
+    cells = meetings(made_up(row("a"), row("b"), meetings=met, maid_rates=rates), "ab", 50).cells
     return [cells["a"]["b"].lean, cells["b"]["a"].lean]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core.report.html.pages import tournament_page
-from tests.report.samples import Page, made_up, played
+from tests.report.samples import SHORT_PACK, Page, made_up, played
 
 BROKEN = """
     from oldmaid_core import Strategy
@@ -37,10 +37,10 @@ def test_the_page_has_every_part_and_the_figures_of_the_standings(tour):
         "Overall standings",
         "Bots by variants",
         "Standings",
-        "Does skill matter here?",
+        "Skill and position",
         "Maid rate by position",
     ]
-    parts += ["Who does well against whom", "Habits", "Learning", "A round, card by card", "Faults"]
+    parts += ["Who does well against whom", "Habits", "Learning", "A round, card by card"]
     assert [part for part in parts if part not in text] == []
     assert tour.command in text
     for standing in tour.variants[0].standings:
@@ -120,7 +120,7 @@ def test_an_unfinished_run_says_so_and_shows_what_it_has(tour):
 def test_one_repetition_of_one_round_has_no_findings():
     result = played("hider", "keeper", rounds=1, repetitions=1)
     text = words(result)
-    assert "This run cannot say" in text
+    assert "luck could give" not in text
     assert "No cell is measurably far" in text
     assert "only one round" in text
     assert 'class="interval"' not in tournament_page(result)
@@ -129,7 +129,41 @@ def test_one_repetition_of_one_round_has_no_findings():
 def test_fixed_opponents_are_shown_but_not_ranked():
     text = words(played("hider", "keeper", against=("sorter",)))
     assert "sorter opponent" in text
-    assert "among 2 equal bots" in text
+    assert "Who does well against whom" not in text
+
+
+def test_the_words_on_skill_agree_with_the_bars_and_with_the_ranks():
+    variants = ("jackass", "family")
+    result = played("hider:habit=1", "keeper:habit=1", variants=variants, rounds=20, repetitions=8)
+    table = tournament_page(result).split('class="gaps')[1].split("</table>")[0]
+    rows = re.findall(r'width="([\d.]+)%".*?x1="([\d.]+)%".*?(not proved|proved)', table, re.DOTALL)
+    found = [(float(bar) > float(line), said) for bar, line, said in rows]
+    assert found == [(True, "proved"), (False, "not proved")]
+    assert [variant.standings[0].rank_worst for variant in result.variants] == [1, 2]
+
+
+def test_each_variants_leader_is_marked_and_a_rank_that_says_nothing_is_left_out(tour):
+    table = tournament_page(tour).split("Bots by variants")[1].split("</table>")[0]
+    marked = re.findall(r'<td class="leader">([\d.]+)', table)
+    best = [variant.standings[0].points_per_round for variant in tour.variants]
+    assert sorted(set(map(float, marked))) == pytest.approx(sorted(set(best)), abs=0.05)
+    assert "1–3" not in table
+
+
+def test_a_faulty_bot_with_the_best_figure_is_under_not_ranked(tour):
+    variant = tour.variants[0]
+    best, *others = variant.standings
+    rows = (*others, replace(best, faults=1, rank_best=None, rank_worst=None))
+    text = words(replace(only(tour, 0), variants=(replace(variant, standings=rows),)))
+    assert f"Not ranked - {best.name} 1 fault" in text
+
+
+@pytest.mark.slow
+def test_ten_times_the_bots_make_a_page_at_most_eleven_times_as_large():
+    small = {"rounds": 2, "repetitions": 2, "settings": (SHORT_PACK,)}
+    few, many = (tournament_page(played(*["random"] * bots, **small)) for bots in (50, 500))
+    assert len(many) <= 11 * len(few)
+    assert "the first 30 of the 500 bots" in many
 
 
 @pytest.mark.parametrize("others", [(), ("hider", "keeper")])
