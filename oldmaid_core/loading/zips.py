@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path, PureWindowsPath
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any, NamedTuple
@@ -303,8 +303,15 @@ def _index(path: Path, file: _Bytes) -> _Packed:
 
 
 def _flat(folder: Path, packed: _Packed | None) -> FlatExport:
+    with suppress(OSError, ValueError):
+        return _sorted_out(folder, packed, () if packed else tuple(os.listdir(folder)))
+    return FlatExport(None, {})
+
+
+@lru_cache(maxsize=16)
+def _sorted_out(folder: Path, packed: _Packed | None, version: tuple[str, ...]) -> FlatExport:
     names = _names(folder, packed)
-    return flat_export(tuple(name for name in names if not (names[name] or _is_hidden(name))))
+    return flat_export([name for name in names if not (names[name] or _is_hidden(name))])
 
 
 def _is_hidden(name: str) -> bool:

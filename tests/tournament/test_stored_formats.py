@@ -1,17 +1,25 @@
 """A results file of each format that has ever been released opens whole.
 
-Beside each file in data/results is the JSON that its run printed.
+Beside a file in data/results is the JSON that its run printed, and any export that it read.
 """
 
 import json
 import re
+import shlex
 import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 import pytest
 
 from oldmaid_core import ConfigError, RoundEnded, run_tournament
-from oldmaid_core.tournament.results_file import FORMAT, read_results
+from oldmaid_core.running.jobs import MatchJob
+from oldmaid_core.tournament.results_file import FORMAT, read_header, read_results, reading_a_run
+from tests.running.bots import bot
 
 STORED = Path(__file__).parents[1] / "data" / "results"
 
@@ -56,6 +64,12 @@ def test_it_has_all_that_the_page_shows(stored, oldmaid):
     assert "zoë" in page.read_text(encoding="utf-8")
 
 
+def test_it_is_sound_once_it_is_migrated(stored):
+    with reading_a_run(stored) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert bool(read_header(db).hand_ins) == (stored.stem == "format-3")
+
+
 @pytest.fixture
 def released(write):
     """A copy of a file of format 1, made by `oldmaid run` with the options in its test."""
@@ -72,7 +86,10 @@ def test_format_1_is_extended_in_a_ring_by_itself(released, pool):
     out = released("steady")
     extended = run_tournament(**options, out=out)
     fresh = run_tournament(**options, schedule="ring", out="fresh.db")
-    assert extended == read_results(out) == fresh
+    assert extended == read_results(out)
+    # Format 1 did not keep the extremes that the limits come from.
+    unlimited = tuple(replace(each, limits=(-inf, inf)) for each in fresh.variants)
+    assert extended == replace(fresh, variants=unlimited)
 
 
 def test_format_1_is_refused_untouched_where_play_has_changed(released):
@@ -125,3 +142,80 @@ def test_a_run_that_nobody_could_leave_resumes_though_its_rules_have_gained_an_o
     by_players = "by_players: {3-4: {go_out: by_pairing}}"
     extended, fresh = resumed_with_the_same_dealer(write, "b.yaml", "until", by_players)
     assert extended == fresh
+
+
+MARKING = {"bots": "moodle.zip", "against": "keeper", "rounds": 2, "repetitions": 2}
+AL_7, AL_12 = "Al_7_assignsubmission_file", "Al_12_assignsubmission_file"
+CLASS = {
+    AL_12: ("12", (AL_12,)),
+    AL_7: ("7", (AL_7,)),
+    "Bo": ("3", ("Bo",)),
+    "Cy": ("4", ()),
+    "Di_5_assignsubmission_onlinetext": ("5", ()),
+    "Ed": ("6", ("Ed/one", "Ed/bot")),
+}
+
+
+@pytest.fixture
+def marked(write):
+    """A run of format 2, beside the export that it read."""
+
+    def marked(system):
+        write(f"{system}.zip", (STORED / f"{system}.zip").read_bytes())
+        return write("old.db", (STORED / f"format-2-{system}.db").read_bytes())
+
+    return marked
+
+
+def hand_ins(path):
+    with reading_a_run(path) as db:
+        return {each.name: (each.id, each.bots) for each in read_header(db).hand_ins}
+
+
+def test_a_class_in_format_2_opens_whole_with_one_hand_in_for_each_student(marked, oldmaid):
+    out = marked("moodle")
+    then = json.loads((STORED / "format-2-moodle.json").read_text(encoding="utf-8"))
+    assert_includes(json.loads(oldmaid("report", out, "--format", "json").stdout), then)
+    assert hand_ins(out) == CLASS
+    assert [(e.hand_in, e.file, e.reason) for e in read_results(out).empty_hand_ins] == [
+        ("Cy", "bot.py", "it defines no Strategy"),
+        ("Di_5_assignsubmission_onlinetext", "onlinetext.html", "a bot is a .py file"),
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:skipped")
+@pytest.mark.parametrize("update", [False, True])
+def test_a_class_in_format_2_resumes_under_its_names_and_nobody_plays_again(marked, pool, update):
+    out = marked("moodle")
+    before = read_results(out)
+    for _ in range(2):
+        resumed = run_tournament(**MARKING, out=out, update=update)
+        assert resumed.variants[0].standings == before.variants[0].standings
+    assert not [job for job in pool.asked if isinstance(job, MatchJob)]
+    assert hand_ins(out) == CLASS
+    with closing(sqlite3.connect(out)) as db:
+        assert db.execute("PRAGMA user_version").fetchall() == [(FORMAT,)]
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.filterwarnings("ignore:skipped", "ignore:--update")
+def test_a_class_in_format_2_takes_a_late_namesake_who_alone_plays(marked, pool):
+    out = marked("moodle")
+    with zipfile.ZipFile("moodle.zip", "a") as export:
+        export.writestr("Bo_1_assignsubmission_file/bot.py", bot())
+    assert run_tournament(**MARKING, out=out, update=True) == read_results(out)
+    played = {each.name for job in pool.asked if isinstance(job, MatchJob) for each in job.bots}
+    assert played == {"Bo-2", "keeper", "random"}
+    assert hand_ins(out) == CLASS | {"Bo-2": ("1", ("Bo-2",))}
+
+
+@pytest.mark.parametrize(("system", "faulty"), [("moodle", AL_7), ("canvas", "bo_2_20_bot")])
+def test_a_class_in_format_2_is_replayed_under_its_names(marked, oldmaid, system, faulty):
+    out = marked(system)
+    assert oldmaid("replay", out, "--match", 1).exit_code == 0
+    assert f'bot "{faulty}", in round 1 of its trial' in oldmaid("replay", out).stderr
+
+
+def test_the_command_that_format_2_printed_for_a_namesake_shows_the_fault(marked, oldmaid):
+    (fault,) = read_results(marked("moodle")).variants[0].faults
+    assert "pick answered 99" in oldmaid(*shlex.split(fault.replay)[1:]).stderr

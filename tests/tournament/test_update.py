@@ -1,7 +1,9 @@
 """`--update`: only the entrants that need it play, and the result is that of a fresh run."""
 
 import os
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -66,6 +68,67 @@ def test_a_hand_in_in_a_zip_whose_data_alone_is_corrected_plays_again(write, poo
     played = who_plays_in_an_update(pool, bots=shutil.make_archive("two", "zip", "work"))
     assert played == {"Bob"}
     assert [each.hand_in for each in first.empty_hand_ins] == ["Cy"]
+
+
+def test_a_namesake_with_a_lower_id_takes_nobodys_row(write, pool, oldmaid):
+    def ids():
+        return {row.name: row.id for row in read_results(OUT).variants[0].standings}
+
+    write("class/al_5_50_bot.py", bot("return 0"))
+    write("class/bo_6_60_bot.py", bot("return 0"))
+    run_tournament(**RUN, out=OUT)
+    write("class/al_LATE_3_70_bot.py", bot("return 99"))
+    pool.asked.clear()
+    updated = run_tournament(**RUN, out=OUT, update=True)
+    played = {each.name for job in pool.asked if isinstance(job, MatchJob) for each in job.bots}
+    assert (played, ids()) == ({"al-2", "random"}, {"al": "5", "al-2": "3", "bo": "6"})
+    assert run_tournament(**RUN, out=OUT) == updated
+    assert oldmaid("replay", OUT, "--trial", "al").exit_code == 0
+    assert "pick answered 99" in oldmaid("replay", OUT, "--trial", "al-2").stderr
+    printed = shlex.split(updated.variants[0].faults[0].replay)
+    assert "pick answered 99" in oldmaid(*printed[1:]).stderr
+
+    os.rename("class/bo_6_60_bot.py", "class/bo_2_80_bot.py")
+    run_tournament(**RUN, out=OUT, update=True)
+    assert ids() == {"al": "5", "al-2": "3", "bo-2": "2"}
+
+
+PROGRAM = f'program:"{Path(sys.executable).as_posix()}" -S -B main.py'
+MAIN = """
+import json, sys, brain
+for message in map(json.loads, sys.stdin):
+    if ask := message.get("ask"):
+        answer = brain.choose(message["view"]) if ask == "pick" else "default"
+        print(json.dumps(answer), flush=True)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("roles", "says"),
+    [
+        ({"bots": [PROGRAM, "keeper"], "against": "hider"}, "programs always play again: main"),
+        ({"bots": ["hider", "keeper"], "against": PROGRAM}, "an opponent is a program: main"),
+    ],
+    ids=["entrant", "opponent"],
+)
+def test_a_program_plays_again_though_no_file_that_it_names_has_changed(write, roles, says):
+    options = roles | {"rounds": 10, "repetitions": 2, "workers": 1}
+    write("main.py", MAIN)
+    write("brain.py", "choose = lambda view: 0")
+    first = run_tournament(**options, out=OUT)
+    write("brain.py", "choose = lambda view: view['fan_size'] - 1")
+    with pytest.warns(UserWarning, match="only the files that a program's command names"):
+        assert run_tournament(**options, out=OUT) == first
+    with pytest.warns(UserWarning, match=says):
+        updated = run_tournament(**options, out=OUT, update=True)
+    assert updated.variants[0].standings != first.variants[0].standings
+    assert updated == read_results(OUT) == run_tournament(**options, out="fresh.db")
+
+    write("main.py", MAIN + "# changed")
+    with pytest.raises(ConfigError, match=r"(?s)main\.py has changed.*Add --update"):
+        run_tournament(**options, out=OUT)
+    assert run_tournament(**options, out=OUT, update=True).to_dict() == updated.to_dict()
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ from oldmaid_core.loading.zips import as_flat_export, entries, is_file, is_zip, 
 METADATA = "submission_metadata.yml"
 MAX_METADATA_MEGABYTES = 50
 MAX_METADATA_NESTING = 100
-MAX_SUBMISSIONS = 5_000
+MAX_PARTNERS = 20
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # it obeys no tag, and makes only text
 
@@ -102,7 +102,7 @@ def _submitters(file: Path) -> dict[str, HandIn]:
     found = {}
     for folder, submission in submissions.items():
         people = submission.get(":submitters") if isinstance(submission, dict) else None
-        people = people[:20] if isinstance(people, list) else []
+        people = people[:MAX_PARTNERS] if isinstance(people, list) else []
         if GRADESCOPE.match(folder):
             name, id = _joined(people, ":name"), _joined(people, ":sid")
             found[folder] = HandIn.of(name or folder, id or None, otherwise=folder * bool(name))
@@ -122,8 +122,6 @@ def _read_metadata(file: Path) -> dict[str, Any]:
     submissions = yaml.load(text, _LOADER)
     if not isinstance(submissions, dict):
         raise ConfigError(f"{file} lists no submissions.")
-    if len(submissions) > MAX_SUBMISSIONS:
-        raise ConfigError(f"{file} is past the limit of {MAX_SUBMISSIONS:,} submissions.")
     return submissions
 
 

@@ -20,6 +20,7 @@ from oldmaid_core.loading.bots.layouts import MOODLE
 from oldmaid_core.loading.code.source import Source, read_source, syntax_tree
 from oldmaid_core.loading.zips import Size, entries, is_file, is_zip, matching, on_disk, size_of
 
+MAX_HAND_INS = 2_000
 MAX_FILES_IN_HAND_IN = 20
 LARGEST_HAND_INS_IN_A_ZIP = 10
 """All the hand-ins of one zip may unpack to so many times the limits of one."""
@@ -161,6 +162,8 @@ def _passed_through(folder: Path, export: Export) -> Listing | None:
 
 
 def _list_class(folder: Path, export: Export, listing: Listing) -> None:
+    if len(export.hand_ins) > MAX_HAND_INS:
+        raise ConfigError(f"{folder} is past the limit of {MAX_HAND_INS:,} hand-ins.")
     works, total = [], Size()
     for hand_in, folders in export.hand_ins.items():
         works.append(_Work(hand_in, folders))

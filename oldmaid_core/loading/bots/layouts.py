@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Collection
 from typing import NamedTuple
 
 from oldmaid_core.loading.bots.hand_ins import HandIn
@@ -75,8 +75,7 @@ class FlatExport(NamedTuple):
     """The files of each, oldest first, by the name of the folder that they are given."""
 
 
-@lru_cache(maxsize=16)
-def flat_export(files: tuple[str, ...]) -> FlatExport:
+def flat_export(files: Collection[str]) -> FlatExport:
     """Sort files by student, if there is a layout that every Python file and zip fits."""
     code = [file for file in files if file.lower().endswith((".py", ".zip"))]
     layout = next((each for each in FLAT if code and all(map(each.match, code))), None)

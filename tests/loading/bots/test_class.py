@@ -57,12 +57,22 @@ def export(request, write):
         ({f"{moodle('Zoë Li')}/bot.py": BOT}, ["Zoë Li"]),
         ({"Zoe\u0308/bot.py": BOT}, ["Zoë"]),
         (
-            {f"{moodle(*each)}/bot.py": BOT for each in [("Al", 1), ("Al", 2), ("Bo", 3)]},
-            [moodle("Al", 1), moodle("Al", 2), "Bo"],
+            {f"{moodle(*each)}/bot.py": BOT for each in [("Al", 10), ("Al", 9), ("Al-2", 3)]},
+            ["Al-2", "Al-3", "Al"],
         ),
         ({"ann/work.zip": zipped({"work/more.zip": zipped({"bot.py": BOT})})}, ["ann"]),
         ({"ann.zip": zipped({"bot.py": BOT}), "bob/bot.py": BOT}, ["ann", "bob"]),
-        ({"ann/a/bot.py": BOT, "ann/b/bot.py": BOT}, ["ann/a/bot", "ann/b/bot"]),
+        (
+            {"ann/a/bot.py": BOT, "ann/b/bot.py": BOT, "bob/bot.py": BOT},
+            ["ann/a/bot", "ann/b/bot", "bob"],
+        ),
+        ({"week 3/all/ann/bot.py": BOT, "week 3/all/bob/bot.py": BOT, "a.txt": ""}, ["ann", "bob"]),
+        ({"ann/src/bot.py": BOT, "ann/tools/plot.py": "import csv"}, ["ann"]),
+        ({"ann/bot.py": BOT, "ann/a/old.py": "", "ann/b/old.py": ""}, ["ann"]),
+        ({f"{moodle('ann')}/{each}/bot.py": BOT for each in "ab"}, ["ann/a/bot", "ann/b/bot"]),
+        ({"ann_1_10_bot.py": BOT, "mine.py": BOT}, ["ann_1_10_bot", "mine"]),
+        ({"ann/bot.py": BOT, "marks_2026_10_final.csv": ""}, ["ann"]),
+        ({"ann/bot.py": BOT, "ann/pyvenv.cfg": "", "ann/lib/site-packages/a.py": BOT}, ["ann"]),
         ({"ann/bot.py": BOT + "class Shy(Bot): pass"}, ["ann:Bot", "ann:Shy"]),
         ({"ann/bot.py": BOT, "ann/train.py": "import torch", "ann/test_it.py": BOT}, ["ann"]),
         ({f"{each}/bot.py": BOT for each in ("ann", ".git", "__MACOSX", "__pycache__")}, ["ann"]),
@@ -174,6 +184,11 @@ def test_a_zip_of_too_many_files_is_refused_with_the_limit(write):
         names(write("class.zip", zipped(dict.fromkeys(map(str, range(10_001)), ""))))
 
 
+def test_a_zip_of_too_many_hand_ins_is_refused_with_the_limit(write):
+    with pytest.raises(ConfigError, match="limit of 2,000 hand-ins"):
+        names(write("class.zip", zipped({f"{number}/a.txt": "" for number in range(2_001)})))
+
+
 def test_a_zip_that_would_be_too_big_is_refused_with_the_limit_before_it_is_unpacked(write):
     with zipfile.ZipFile("class.zip", "w") as archive:
         archive.writestr("ann/bot.py", BOT)
@@ -182,11 +197,37 @@ def test_a_zip_that_would_be_too_big_is_refused_with_the_limit_before_it_is_unpa
         names("class.zip")
 
 
-def test_the_zips_inside_a_zip_count_towards_its_limit(write, monkeypatch):
-    monkeypatch.setattr("oldmaid_core.loading.zips.MAX_FILES", 4)
+def test_the_zips_inside_a_zip_count_towards_the_limit_of_the_whole(write, monkeypatch):
+    monkeypatch.setattr("oldmaid_core.loading.zips.MAX_FILES", 2)
     work = zipped({"bot.py": BOT, "notes": ""})
-    with pytest.raises(ConfigError, match=r"class\.zip would unpack to more than the limit of 4"):
-        names(write("class.zip", zipped({"ann.zip": work, "bob.zip": work})))
+    with pytest.raises(ConfigError, match=r"class\.zip would unpack to more than the limit of 20"):
+        names(write("class.zip", zipped({f"{number}.zip": work for number in range(11)})))
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        (dict.fromkeys(["bob/bot.py", *(f"bob/{n}" for n in range(5))], BOT), "limit of 5 files"),
+        ({"bob/a.zip": zipped(dict.fromkeys(["bot.py", *"1234"], BOT))}, "limit of 5 files"),
+        ({"bob/" + "a/" * 2000 + "bot.py": BOT}, "limit of 50 folders deep"),
+        ({"bob/bot.py": BOT, "bob/" + "a" * 300: ""}, "cannot be unpacked"),
+    ],
+    ids=["files", "in a zip", "deep", "long name"],
+)
+def test_a_hand_in_past_a_limit_fails_alone(write, monkeypatch, files, reason):
+    monkeypatch.setattr("oldmaid_core.loading.zips.MAX_FILES", 5)
+    with pytest.warns(UserWarning, match=f"bob.*{reason}") as caught:
+        assert names(write("class.zip", zipped({"ann/bot.py": BOT} | files))) == ["ann"]
+    assert "oldmaid-" not in str(caught[0].message)
+
+
+def test_what_is_never_read_is_not_unpacked_but_hidden_data_is(write):
+    top = "BESIDE = sorted(os.listdir(os.path.dirname(__file__)))"
+    others = [".data/a", ".git/a", ".venv/a", "env/pyvenv.cfg", "node_modules/a"]
+    files = {"ann/bot.py": bot("self.beside = BESIDE", "__init__", top=top)}
+    files |= {f"ann/{name}": "" for name in others}
+    ann, _ = play_match("classic", [write("class.zip", zipped(files)), "random"], rounds=1).bots
+    assert ann.beside == [".data", "bot.py"]
 
 
 def test_zips_inside_one_another_are_followed_only_so_far(write):
