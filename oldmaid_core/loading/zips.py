@@ -197,7 +197,7 @@ class _Packed:
     def place(self) -> Path:
         if self.parent is None:
             return Path(tempfile.mkdtemp(dir=_scratch_folder()))
-        return self.parent.place / self.name
+        return self.parent.place / _allowed(self.name)
 
     @cached_property
     def size(self) -> Size:
@@ -207,8 +207,7 @@ class _Packed:
 
     def child(self, name: str) -> "_Packed":
         """The one of that name, which is added if need be."""
-        name = _NOT_ON_WINDOWS.sub("_", name) if os.name == "nt" else name
-        if (key := os.path.normcase(name)) not in self.children:
+        if (key := _key(name)) not in self.children:
             self.children[key] = _Packed(name, self)
         return self.children[key]
 
@@ -235,6 +234,15 @@ class _Packed:
         self.is_unpacked = True
 
 
+def _allowed(name: str) -> str:
+    return _NOT_ON_WINDOWS.sub("_", name) if os.name == "nt" else name
+
+
+def _key(name: str) -> str:
+    """The same for two names that would be one file on the disk."""
+    return os.path.normcase(_allowed(name))
+
+
 def _find(path: Path) -> _Packed | None:
     """None for a path that is on the disk as it stands, or is nowhere."""
     if os.path.lexists(path) or path == path.parent:
@@ -242,7 +250,7 @@ def _find(path: Path) -> _Packed | None:
     folder = _contents(path.parent)
     if folder and path.name == "..":
         return folder.parent
-    found = folder.children.get(os.path.normcase(path.name)) if folder else None
+    found = folder.children.get(_key(path.name)) if folder else None
     return found or _student(path, folder)
 
 

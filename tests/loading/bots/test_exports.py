@@ -143,11 +143,13 @@ WITHOUT = [WORK["E"], WORK["F"], {"bot.py.txt": BOT}, {"work.zip": "no zip"}, {"
 def test_each_student_has_exactly_one_row(write, layout, seed):
     rng = random.Random(seed)
     names = rng.sample(NAMES if layout in WITH_IDS else NAMES[2:], 8)
+    is_zipped = seed % 2
+    names = [name if is_zipped else name.rstrip(".") for name in names]  # as Windows would
     sent_no_file = [{}] * (layout not in (folders, wrapped))
     work = rng.sample(WITH_A_BOT, 2) + rng.choices(WITH_A_BOT + WITHOUT + sent_no_file, k=6)
     ids = rng.sample(range(1, 200), 8)
     class_ = [Student(*each, rng.random() < 0.5) for each in zip(names, ids, work, strict=True)]
-    if seed % 2:
+    if is_zipped:
         export = write("export.zip", zipped(layout(class_)))
     else:
         export = Path("export")
