@@ -38,7 +38,8 @@ from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import Row
 from oldmaid_core.tournament.results_file import read_header, read_scoreboards, reading_a_run
 from oldmaid_core.tournament.schedule import Schedule
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import result_of
 
 LEAST_COVERED = 0.94
 MOST_PARTED = 0.05

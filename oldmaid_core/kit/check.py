@@ -36,7 +36,7 @@ from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.arguments import file_kind, read_settings
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.runner import Runner
-from oldmaid_core.tournament.standings import Scoreboard
+from oldmaid_core.tournament.scoreboard import Scoreboard
 
 _TRIAL_ROUNDS = 5
 _NEEDS_NO_BOT = re.compile(r"test_.*|.*_test|conftest|__init__")

@@ -84,7 +84,7 @@ class Score:
     stake: float
     """The sum of the absolute points that were given."""
     extremes: tuple[float, float] = (-inf, inf)
-    """No seat had fewer or more points than these in a round."""
+    """The fewest and the most points that a seat had in one round, if that is known."""
     tally: Counter[TallyKey] | None = None
     timings: tuple[Timing, ...] = ()
 

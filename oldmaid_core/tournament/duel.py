@@ -23,7 +23,7 @@ from oldmaid_core.running.jobs import Progress, no_progress
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.runner import Runner
-from oldmaid_core.tournament.standings import Scoreboard
+from oldmaid_core.tournament.scoreboard import Scoreboard
 from oldmaid_core.tournament.statistics import ALPHA
 
 Verdict = Literal["first", "second", "even", "undecided"]

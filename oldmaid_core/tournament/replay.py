@@ -31,7 +31,7 @@ from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.header import Header, differences, header_of
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
-from oldmaid_core.tournament.standings import Lineup
+from oldmaid_core.tournament.scoreboard import Lineup
 
 _PYTHON_FILE = re.compile(f"(?!(?i:{PROGRAM_PREFIX})).*[.]py")
 

@@ -118,7 +118,7 @@ class VariantResult:
     head_to_head: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
     """By bot and other: the share of their matches in which the other finished ahead of the bot."""
     matches_played: Mapping[str, int] = field(default_factory=dict, hash=False)
-    limits: tuple[float, float] = (-inf, inf)
+    limits: tuple[float, float] = field(default=(-inf, inf), compare=False)
     """The least and the most that the measure can be, as far as the run shows."""
     lead: Lead | None = None
     """None if first place is sure, or if there are no intervals."""

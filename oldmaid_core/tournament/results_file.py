@@ -7,7 +7,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,8 @@ from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.format_2 import with_hand_ins
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import TournamentResult
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import result_of
 
 APPLICATION_ID = int.from_bytes(b"MAID")
 FORMAT = 3
@@ -168,11 +169,12 @@ def read_matches(db: sqlite3.Connection, variant: int) -> Iterator[MatchRecord]:
         if stored_number != number:
             raise ValueError(f"match {number} is missing")
         bots, points, maids, stand_ins, places, rounds, sample = map(tuple, map(json.loads, texts))
-        score = Score(points, maids, draws, places=places, rounds=rounds, stake=stake)
+        if least is None:  # from an older format: no seat can average more than all the points
+            least, most = ((math.fsum(points) + way * stake) / 2 / max(rounds) for way in (-1, 1))
         yield MatchRecord(
             number=number,
             bots=bots,
-            score=score if least is None else replace(score, extremes=(least, most)),
+            score=Score(points, maids, draws, places, rounds, stake, (least, most)),
             stand_ins=stand_ins,
             faults=faults.get(number, ()),
             sample=tuple(map(event_from_dict, sample)),

@@ -18,7 +18,8 @@ from oldmaid_core.tournament.header import header_of
 from oldmaid_core.tournament.plan import Plan, StoredResults, answers, code_digest
 from oldmaid_core.tournament.results import TournamentResult
 from oldmaid_core.tournament.schedule import Schedule, Seating
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import result_of
 
 if TYPE_CHECKING:
     from oldmaid_core.tournament.store import Store
@@ -130,7 +131,7 @@ class Runner:
             yield record
 
     def _job(self, variant: int, schedule: Schedule, seating: Seating) -> MatchJob:
-        # After an update, the first match of the variant may be any entrant's first.
+        # The first round shows who draws from whom. After an update, it may be any entrant's.
         is_first = seating.deal == (0, 0)
         return replace(
             self.plan.match_job(variant, schedule, seating),
@@ -144,11 +145,12 @@ class Runner:
     ) -> list[Fault]:
         """The faults of one match that are to be reported."""
         job = self.plan.match_job(variant, schedule, seating)
+        seats = [self.plan.name_in_commands(bot.name) for bot in job.bots]
         # The match is spelt out, since its number alone would mean another after a late entry.
         options: tuple[str, ...] = (
             *("--match", str(seating.number)),
             *("--deal", ".".join(str(index + 1) for index in seating.deal)),
-            *(word for bot in job.bots for word in ("--seat", bot.name)),
+            *(word for name in seats for word in ("--seat", name)),
             *("--code", code_digest(job)),
         )
         faults = []
@@ -161,7 +163,7 @@ class Runner:
             self._stop_if_strict(fault)
             if board.totals[bot].faults < REPORTED_FAULTS:
                 faults.append(fault)
-            options += ("--stand-in", name)
+            options += ("--stand-in", seats[found.seat])
         return faults
 
     def _stop_if_strict(self, fault: Fault) -> None:

@@ -12,7 +12,7 @@ from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, Bot
-from oldmaid_core.loading.bots.finding import unused_name
+from oldmaid_core.loading.bots.hand_ins import unused_name
 from oldmaid_core.loading.settings import Settings
 
 USUAL_TABLE = 4

@@ -26,7 +26,7 @@ from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.header import Header, differences
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
 
 _SECONDS_BETWEEN_SAVES = 1.0
 

@@ -4,7 +4,8 @@ from oldmaid_core.game.match import places
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.tournament.header import Header, VariantHeader
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard, result_of
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.standings import result_of
 
 
 def result_from(names, matches, *, rounds=100, per_repetition=1, repetitions=None, entrants=None):

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.coverage import long_run, overall_widths, simulate
 from oldmaid_core import load_variant, play_match, run_tournament
-from oldmaid_core.tournament.standings import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
 from tests.tournament.boards import result_from
 
 

@@ -64,6 +64,11 @@ def test_it_has_all_that_the_page_shows(stored, oldmaid):
     assert "zoë" in page.read_text(encoding="utf-8")
 
 
+def test_a_rate_is_known_to_lie_between_0_and_1(stored):
+    classic = read_results(stored).variants[0]
+    assert (classic.variant, classic.limits) == ("classic", (0, 1))
+
+
 def test_it_is_sound_once_it_is_migrated(stored):
     with reading_a_run(stored) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

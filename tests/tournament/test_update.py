@@ -93,6 +93,15 @@ def test_a_namesake_with_a_lower_id_takes_nobodys_row(write, pool, oldmaid):
     assert ids() == {"al": "5", "al-2": "3", "bo-2": "2"}
 
 
+def test_the_command_for_a_late_namesakes_fault_in_a_match_seats_that_student(write, pool, oldmaid):
+    write("class/al_5_50_bot.py", bot("return 0"))
+    run_tournament(**RUN, out=OUT)
+    write("class/al_3_70_bot.py", bot("assert view.seat != 1"))
+    fault = run_tournament(**RUN, out=OUT, update=True).variants[0].faults[0]
+    assert (fault.bot, fault.match is None) == ("al-2", False)
+    assert "AssertionError" in oldmaid(*shlex.split(fault.replay)[1:]).stderr
+
+
 PROGRAM = f'program:"{Path(sys.executable).as_posix()}" -S -B main.py'
 MAIN = """
 import json, sys, brain
