@@ -12,14 +12,14 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ENGINE = ("answers", "chance", "match", "pack", "referee", "round", "turns")
+RUNNING = ("isolated", "loop", "pipes", "proxy", "tally")
 MASTERMIND = ("budget", "forecast", "notes", "opponent", "shapes", "sorting", "whereabouts")
 # Two libraries that do not link to each other. In a checkout, Python finds the core's source
 # beside the installed plugins.
 LIBRARIES = {
     "oldmaid_core.game.engine": [
         *(f"oldmaid_core/game/{name}.py" for name in ENGINE),
-        "oldmaid_core/running/loop.py",
-        "oldmaid_core/running/tally.py",
+        *(f"oldmaid_core/running/{name}.py" for name in RUNNING),
     ],
     "oldmaid_plugins.strategies.arithmetic": [
         "plugins/oldmaid_plugins/strategies/chance.py",

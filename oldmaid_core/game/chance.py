@@ -38,10 +38,12 @@ def derive_seed(*place: int | str) -> int:
 
 def stream(*place: int | str) -> Random:
     """The random numbers of one place in a run."""
-    return _Stream(derive_seed(*place))
+    return Stream(derive_seed(*place))
 
 
 @mypyc_attr(native_class=False)
-class _Stream(Random):
+class Stream(Random):
+    """A generator that is quick to copy."""
+
     def __deepcopy__(self, memo: object) -> Random:
         return copy(self)  # otherwise each of its 625 numbers is copied in Python

@@ -1,11 +1,15 @@
 """The record of what a bot did wrong."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path, PureWindowsPath
+from traceback import walk_tb
 from typing import Any, Literal
 
 from oldmaid_core.game.errors import IllegalAnswer, PluginError, own_traceback, summarise
+from oldmaid_core.loading.code.source import PACKAGE_PREFIX
 from oldmaid_core.loading.settings import A_CLASS
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.running.watch import Call
@@ -44,7 +48,7 @@ class Fault:
         fault = partial(cls, bot=bot, seat=call.seat, round=round_ or None)
         if isinstance(error, IllegalAnswer):
             return fault(kind="illegal", problem=f"{call.method} {error}")
-        problem = f"{call.method} raised {summarise(error)}"
+        problem = f"{call.method} raised {summarise(error)}{_file_beside(error)}"
         return fault(kind="error", problem=problem, traceback=own_traceback(error))
 
     @property
@@ -89,6 +93,25 @@ class FaultError(PluginError):
         fault = self.fault
         when = f" in round {fault.round}" if fault.round else ""
         return f'bot "{fault.bot}"{when}: {fault.problem}\n{fault.traceback}'.rstrip()
+
+
+def _file_beside(error: BaseException) -> str:
+    """Advice for a bot that looked for a file in the wrong folder, when it lies beside its code."""
+    if not isinstance(error, FileNotFoundError):
+        return ""
+    # NumPy names the file only in its message.
+    wanted = PureWindowsPath(str(error.filename or error).removesuffix(" not found."))
+    for frame, _ in reversed([*walk_tb(error.__traceback__)]):
+        module, file = frame.f_globals.get("__name__"), frame.f_globals.get("__file__")
+        if file and str(module).startswith(PACKAGE_PREFIX):
+            for start in range(bool(wanted.anchor), len(wanted.parts)):
+                name = "/".join(wanted.parts[start:])
+                if os.path.isfile(Path(file).parent / name):
+                    return (
+                        ". That file lies beside the bot, which does not run in its own folder. "
+                        f'In {Path(file).name}, open it as Path(__file__).parent / "{name}"'
+                    )
+    return ""
 
 
 def command_line(command: str, arguments: Sequence[str]) -> str:

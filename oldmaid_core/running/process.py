@@ -11,13 +11,15 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from oldmaid_core.game.errors import is_our_file
 from oldmaid_core.loading.code.time_limit import LOADING_SECONDS
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running import system
 from oldmaid_core.running.faults import Fault, FaultKind
+from oldmaid_core.running.pipes import write_all
 from oldmaid_core.running.stdio import KEPT_BYTES, READY
 from oldmaid_core.running.watch import (
     APART,
@@ -35,8 +37,6 @@ T = TypeVar("T")
 
 STARTING_SECONDS = 10
 """For a program to start and give its first answer."""
-
-LONGEST_LINE = 1_000_000
 
 INSIDE_OURS = "OLDMAID_WORKER"
 """In the environment of each process that `our_command` starts."""
@@ -58,6 +58,8 @@ class Command(NamedTuple):
     folder: str | None = None
     is_ours: bool = False
     """Whether it has `StandardIO`, and keeps its own watch. A user's program does neither."""
+    start: Callable[..., Any] = subprocess.Popen
+    """Is given the words and the options that `Popen` takes."""
 
 
 def our_command(module: str) -> Command:
@@ -113,7 +115,7 @@ class WatchedProcess:
         else:
             self.watch = memoryview(bytearray(WATCH_BYTES)).cast("q")
         self._group = system.ProcessGroup(
-            command.words,
+            partial(command.start, command.words),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -123,41 +125,47 @@ class WatchedProcess:
         self._process = self._group.leader
         assert self._process.stdin
         assert self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
+        self._input, self.output = self._process.stdin, self._process.stdout
+        self._input_descriptor = self._input.fileno()
         self._is_ours, self._is_starting = command.is_ours, True
         self._limits = limits
         self._interval = min(0.05, max(0.002, limits.timeout / 20))
-        self._stopwatch = Stopwatch(self._process.pid, self._interval)
+        self._stopwatch = Stopwatch(self._interval)
         self._verdict: ProcessDied | None = None
-        self._is_waited_for = self.is_closed = False
+        self._is_waited_for = self._is_dozing = self.is_closed = False
         self._errors_lock = threading.Lock()
         self._in_use, self._closed = threading.Event(), threading.Event()
         self._watchdog = threading.Thread(target=self._patrol, name=system.OUR_THREAD, daemon=True)
         self._watchdog.start()
 
-    def exchange(self, message: bytes, read: Callable[[IO[bytes]], T]) -> T:
-        """Send a message, which may be empty, and read what comes next. Raises ProcessDied.
+    def exchange(self, message: bytes, read: Callable[[], T]) -> T:
+        """Send a message, which may be empty, and `read` what comes next. Raises ProcessDied.
 
         Time counts only in here. `read` raises EOFError at the end of the output.
         """
         self._is_waited_for = True
-        if not self._in_use.is_set():
-            self._in_use.set()
-        with suppress(OSError):  # it is dead, as reading will show
-            self._input.write(message)
-            self._input.flush()
+        if self._is_dozing:
+            self._wake()
+        try:  # noqa: SIM105 (`suppress` is too slow for every decision)
+            write_all(self._input_descriptor, message)
+        except OSError:  # it is dead, as reading will show
+            pass
         try:
-            while self._is_starting and self._is_ours:
-                self._is_starting = read_line(self._output) != READY
-            answer = read(self._output)
+            if self._is_starting and self._is_ours:
+                self._wait_until_ready()
+            answer = read()
         except EOFError:
             raise self._death() from None
         self._is_waited_for = self._is_starting = False
         return answer
 
+    def pids(self) -> list[int]:
+        """What the limits count: all of a program's processes, or the one that is ours."""
+        return [self._process.pid] if self._is_ours else self._group.pids()
+
     def past_memory(self) -> ProcessDied | None:
         """The verdict on it, if it has ever been past its limit on memory."""
-        if system.peak_memory(self._process.pid) <= self._limits.memory << 20:
+        if not system.hold_more_than(self.pids(), self._limits.memory << 20):
             return None
         return ProcessDied("crash", self._limits.out_of_memory, is_memory=True)
 
@@ -194,8 +202,19 @@ class WatchedProcess:
             self._let_it_exit()
         finally:
             self._group.close()
-            self._output.close()
+            self.output.close()
             self._errors.close()
+
+    def _wait_until_ready(self) -> None:
+        """It reads byte by byte, so as to take nothing that comes afterwards."""
+        with open(self.output.fileno(), "rb", buffering=0, closefd=False) as output:
+            if READY not in output:
+                raise EOFError
+        self._is_starting = False
+
+    def _wake(self) -> None:
+        self._is_dozing = False
+        self._in_use.set()
 
     def _patrol(self) -> None:
         while not self._closed.wait(self._interval):
@@ -206,6 +225,7 @@ class WatchedProcess:
             if not self._is_ours and self._size_of_errors() > 20 * KEPT_BYTES:
                 self._errors.write(self.take_errors().encode())
             self._in_use.clear()
+            self._is_dozing = True
             if not self._is_waited_for:
                 self._in_use.wait(1)
 
@@ -213,7 +233,7 @@ class WatchedProcess:
         watch_bytes = self.watch.cast("B")
         if not watch_bytes[MARK_BYTE]:
             watch_bytes[MARK_BYTE] = 1
-            self._stopwatch = Stopwatch(self._process.pid, self._interval)
+            self._stopwatch = Stopwatch(self._interval)
             return None
         call, round_ = read_stamp(self.watch[CALL]), self.watch[ROUND]
         if not self._is_waited_for or (call and self.watch[APART] & 1 << call.seat):
@@ -223,7 +243,7 @@ class WatchedProcess:
             allowed = LOADING_SECONDS
         elif self._is_starting and not self._is_ours:
             allowed = max(allowed, STARTING_SECONDS)
-        if self._stopwatch.read() <= allowed or not watch_bytes[MARK_BYTE]:
+        if self._stopwatch.read(self.pids()) <= allowed or not watch_bytes[MARK_BYTE]:
             return None
         if self._is_ours:
             self._wait_for_stack()
@@ -278,43 +298,32 @@ def _stack_in(errors: str) -> str:
     return "\n".join(["Traceback (most recent call last):", *frames[19::-1]]) if frames else ""
 
 
-def read_line(output: IO[bytes]) -> bytes:
-    """The next line, cut off just past `LONGEST_LINE`. Raises EOFError if there is none."""
-    if line := output.readline(LONGEST_LINE + 1):
-        return line
-    raise EOFError
-
-
 class Stopwatch:
     """Is read about once an interval. Computing counts as CPU time and sleeping as clock time.
 
     So a suspended laptop costs a bot nothing, and nor does waiting for a busy processor.
     """
 
-    def __init__(self, pid: int, interval: float) -> None:
-        self._pid = pid
+    def __init__(self, interval: float) -> None:
         self._longest_gap = 3 * interval  # any longer, and we were suspended ourselves
         self._read_at = time.monotonic()
         self._cpu: float | None = None
         self._recent: deque[tuple[float, float]] = deque(maxlen=10)
         self._clock = self._charged = 0.0
 
-    def read(self) -> float:
+    def read(self, pids: list[int]) -> float:
         """The seconds that count, since this stopwatch was made. They never outrun the clock."""
-        import psutil  # slow to import, and by now we are only waiting
-
         now = time.monotonic()
         gap, self._read_at = min(now - self._read_at, self._longest_gap), now
         self._clock += gap
-        with suppress(psutil.Error):
-            cpu = sum(psutil.Process(self._pid).cpu_times()[:2])
-            computed, self._cpu = 0 if self._cpu is None else cpu - self._cpu, cpu
-            self._recent.append((gap, computed))
-            self._charged += gap if self._is_asleep() else computed
+        cpu = max(system.cpu_seconds(pids), self._cpu or 0)  # a process may have ended
+        computed, self._cpu = 0 if self._cpu is None else cpu - self._cpu, cpu
+        self._recent.append((gap, computed))
+        self._charged += gap if self._is_asleep(pids) else computed
         return min(self._charged, self._clock)
 
-    def _is_asleep(self) -> bool:
+    def _is_asleep(self, pids: list[int]) -> bool:
         """Where the system cannot tell, that means having had under 1% of a core lately."""
         clock, computed = map(sum, zip(*self._recent, strict=True))
-        known = system.is_asleep(self._pid)
+        known = system.is_asleep(pids)
         return computed < clock / 100 if known is None else known

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple, cast
 
-from oldmaid_core.game.chance import derive_seed, stream
+from oldmaid_core.game.chance import Stream, derive_seed
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.strategy import PublicRules, Strategy
@@ -23,7 +23,7 @@ class Seat(NamedTuple):
 
     number: int
     rules: PublicRules
-    rng: Random
+    rng_seed: int
     file_seed: int
     """For the global generators, while the bot's file runs."""
     play_seed: int
@@ -32,8 +32,12 @@ class Seat(NamedTuple):
     @classmethod
     def at(cls, number: int, rules: PublicRules, seeds: Seeds) -> "Seat":
         """One seat of the match that has these seeds."""
-        file_seed, play_seed = (derive_seed(seeds.play, use, number) for use in ("file", "global"))
-        return cls(number, rules, stream(seeds.play, "bot", number), file_seed, play_seed)
+        own = [derive_seed(seeds.play, use, number) for use in ("bot", "file", "global")]
+        return cls(number, rules, *own)
+
+    def rng(self) -> Random:
+        """The bot's own generator, as it is when the match begins."""
+        return Stream(self.rng_seed)
 
     def take(self, bot: Bot, chance: GlobalRandom, watch: Watch) -> Strategy:
         """Load the bot in this process, and make its instance."""
@@ -50,7 +54,7 @@ class Seat(NamedTuple):
         """An instance that has its `seat`, `rng` and `rules` before its `__init__` runs."""
         kind = cast(type[Strategy], strategy.func)
         bot = kind.__new__(kind, *strategy.args, **strategy.keywords)
-        for name, value in (("seat", self.number), ("rng", self.rng), ("rules", self.rules)):
+        for name, value in (("seat", self.number), ("rng", self.rng()), ("rules", self.rules)):
             object.__setattr__(bot, name, value)  # even on a frozen dataclass
         kind.__init__(bot, *strategy.args, **strategy.keywords)
         return bot

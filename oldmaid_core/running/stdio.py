@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from typing import Any
 
 from oldmaid_core.game.errors import OldMaidWarning
 from oldmaid_core.running import system
+from oldmaid_core.running.pipes import write_all
 from oldmaid_core.running.watch import CALL, ROUND, Call, read_stamp, shared_watch
 
 READY = b"oldmaid is ready\n"
@@ -30,7 +32,7 @@ class StandardIO:
     def __init__(self, on_print: Callable[[str, Call | None], None]) -> None:
         incoming, outgoing, errors = map(os.dup, (0, 1, 2))
         self.incoming = open(incoming, "rb")  # noqa: SIM115
-        self._outgoing = open(outgoing, "wb")  # noqa: SIM115
+        self._outgoing, self._sending = outgoing, threading.RLock()
         self.watch = shared_watch(errors)
         self._on_print = on_print
         self._nowhere = os.open(os.devnull, os.O_RDWR)
@@ -43,8 +45,8 @@ class StandardIO:
 
     def send(self, message: bytes) -> None:
         """Write to the parent. Any thread may call this."""
-        self._outgoing.write(message)
-        self._outgoing.flush()
+        with self._sending:
+            write_all(self._outgoing, message)
 
     def reset(self, *, keeps_prints: bool) -> None:
         """Give the next job new streams, whatever the last one did to its own."""

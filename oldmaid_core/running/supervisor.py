@@ -132,9 +132,9 @@ class Supervisor:
             message = b""
 
     def _receive(self, worker: WatchedProcess, message: bytes, job: Job) -> tuple[Reply, str]:
-        story, printed = [], StringIO()
+        story, printed, read = [], StringIO(), partial(_unpickle, worker.output)
         try:
-            while not isinstance(reply := worker.exchange(message, _unpickle), Reply):
+            while not isinstance(reply := worker.exchange(message, read), Reply):
                 message = b""
                 if isinstance(reply, str):
                     printed.write(reply)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -20,13 +20,19 @@ HAS_PROC = sys.platform == "linux"
 OUR_THREAD = "oldmaid"
 """The name that tells our threads from those of bots."""
 
+_PEAK = re.compile(rb"VmHWM:\s*(\d+)")
+
 
 def peak_memory(pid: int) -> int:
     """The most resident bytes that a process has held. macOS tells only the present figure."""
     if HAS_PROC:
-        with suppress(OSError), open(f"/proc/{pid}/status", "rb", buffering=0) as status:
-            if peak := re.search(rb"VmHWM:\s*(\d+)", status.read(4096)):
-                return int(peak[1]) << 10
+        with suppress(OSError):
+            status = os.open(f"/proc/{pid}/status", os.O_RDONLY)  # for each seat of each match
+            try:
+                peak = _PEAK.search(os.read(status, 4096))
+            finally:
+                os.close(status)
+            return int(peak[1]) << 10 if peak else 0
         return 0
     import psutil  # slow to import
 
@@ -36,15 +42,44 @@ def peak_memory(pid: int) -> int:
     return 0
 
 
-def is_asleep(pid: int) -> bool | None:
+def hold_more_than(pids: Sequence[int], most: int) -> bool:
+    """Whether one of these processes has ever held more bytes, or all of them do now."""
+    peaks = [*map(peak_memory, pids)]
+    return sum(peaks) > most and (max(peaks) > most or sum(map(_own_memory, pids)) > most)
+
+
+def _own_memory(pid: int) -> int:
+    """Its resident bytes. Linux can divide a page among the processes that share it."""
+    import psutil  # slow to import
+
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        memory = process.memory_full_info() if HAS_PROC else process.memory_info()
+        return int(getattr(memory, "pss", memory.rss))
+    return 0
+
+
+def cpu_seconds(pids: Iterable[int]) -> float:
+    """What these processes have used. Only Linux adds that of their children that have ended."""
+    import psutil
+
+    seconds = 0.0
+    for pid in pids:
+        with suppress(psutil.Error):
+            seconds += sum(psutil.Process(pid).cpu_times()[:4])
+    return seconds
+
+
+def is_asleep(pids: Iterable[int]) -> bool | None:
     """Whether no thread is computing, waiting for a core or stopped. Only Linux can tell."""
     if not HAS_PROC:
         return None
-    with suppress(OSError):
-        for thread in os.listdir(f"/proc/{pid}/task"):
-            stat = Path(f"/proc/{pid}/task/{thread}/stat").read_bytes()
-            if stat.rpartition(b") ")[2].startswith((b"R", b"T", b"t")):
-                return False
+    for pid in pids:
+        with suppress(OSError):
+            for thread in os.listdir(f"/proc/{pid}/task"):
+                stat = Path(f"/proc/{pid}/task/{thread}/stat").read_bytes()
+                if stat.rpartition(b") ")[2].startswith((b"R", b"T", b"t")):
+                    return False
     return True
 
 
@@ -91,24 +126,35 @@ def _windows_word(word: str) -> str:
 
 if sys.platform == "win32":
     import ctypes
+    import msvcrt
     from ctypes.wintypes import HANDLE
 
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel.CreateJobObjectW.restype = _kernel.CreateEventW.restype = HANDLE
     _SUSPENDED = 0x4
     _KILL_ON_CLOSE = 0x2000
+    _PROCESS_IDS = 3
     _EXTENDED_LIMITS = 9
     _NO_CRASH_DIALOGS = 0x3
     _FOR_EVER = -1
 
+    class _ProcessIds(ctypes.Structure):
+        """A JOBOBJECT_BASIC_PROCESS_ID_LIST."""
+
+        _fields_ = (
+            ("assigned", ctypes.c_uint32),
+            ("listed", ctypes.c_uint32),
+            ("ids", ctypes.c_size_t * 1024),
+        )
+
     class ProcessGroup:
         """A process and all that it starts. They end when we do, however that happens."""
 
-        def __init__(self, command: Sequence[str], **options: Any) -> None:
+        def __init__(self, start: Callable[..., Any], **options: Any) -> None:
             import psutil
 
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | _SUSPENDED
-            self.leader = subprocess.Popen(command, creationflags=flags, **options)
+            self.leader: subprocess.Popen[bytes] = start(creationflags=flags, **options)
             self._job = HANDLE(_kernel.CreateJobObjectW(None, None))
             # A JOBOBJECT_EXTENDED_LIMIT_INFORMATION, in which only LimitFlags is set.
             limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
@@ -121,6 +167,13 @@ if sys.platform == "win32":
                 self.leader.kill()
                 raise ctypes.WinError(ctypes.get_last_error())
             psutil.Process(self.leader.pid).resume()
+
+        def pids(self) -> list[int]:
+            """The ids of them all."""
+            found = _ProcessIds()
+            room = ctypes.byref(found), ctypes.sizeof(found)
+            _kernel.QueryInformationJobObject(self._job, _PROCESS_IDS, *room, None)
+            return found.ids[: found.listed] or [self.leader.pid]
 
         def kill(self) -> None:
             """End them all. Any thread may call this."""
@@ -150,6 +203,12 @@ if sys.platform == "win32":
         _kernel.SetEvent(request)
         _kernel.CloseHandle(request)
 
+    def can_be_read(pipe: int) -> bool:
+        """Whether any bytes are waiting in it."""
+        handle, waiting = HANDLE(msvcrt.get_osfhandle(pipe)), ctypes.c_uint32()
+        _kernel.PeekNamedPipe(handle, None, 0, None, ctypes.byref(waiting), None)
+        return waiting.value > 0
+
     def limits_and_alarms() -> object:
         """Windows has neither."""
         return None
@@ -158,7 +217,9 @@ if sys.platform == "win32":
         return HANDLE(_kernel.CreateEventW(None, False, False, f"oldmaid-stack-{pid}"))
 
 else:
+    import fcntl
     import resource
+    import termios
 
     _LIMITS = [getattr(resource, name) for name in dir(resource) if name.startswith("RLIMIT_")]
     _TIMERS = (signal.ITIMER_REAL, signal.ITIMER_VIRTUAL, signal.ITIMER_PROF)
@@ -167,8 +228,8 @@ else:
     class ProcessGroup:
         """A process and all that it starts. They end when we do, however that happens."""
 
-        def __init__(self, command: Sequence[str], **options: Any) -> None:
-            self.leader = subprocess.Popen(command, start_new_session=True, **options)
+        def __init__(self, start: Callable[..., Any], **options: Any) -> None:
+            self.leader: subprocess.Popen[bytes] = start(start_new_session=True, **options)
             # The guard waits for a line or the end of its input, which comes if we are killed.
             self._guard = subprocess.Popen(
                 ["/bin/sh", "-c", f"read line; kill -9 -{self.leader.pid}"],
@@ -178,6 +239,17 @@ else:
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )
+
+        def pids(self) -> list[int]:
+            """The ids of them all, even of those whose parent has ended."""
+            import psutil  # slow to import
+
+            found = []
+            for pid in psutil.pids():
+                with suppress(OSError):
+                    if os.getsid(pid) == self.leader.pid:
+                        found.append(pid)
+            return found
 
         def kill(self) -> None:
             """End them all. Any thread may call this."""
@@ -202,6 +274,10 @@ else:
         """Ask a process that has called `report_stacks`."""
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGUSR1)
+
+    def can_be_read(pipe: int) -> bool:
+        """Whether any bytes are waiting in it."""
+        return any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
 
     def limits_and_alarms() -> object:
         """The resource limits of this process, its timers, and what their signals would do."""

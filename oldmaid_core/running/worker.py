@@ -18,8 +18,9 @@ from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.registry import workers_registry
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.loading.variants.dump import VariantSpec
-from oldmaid_core.running import system
+from oldmaid_core.running import isolated, system
 from oldmaid_core.running.faults import Fault, FaultError
+from oldmaid_core.running.forking import ForkServer
 from oldmaid_core.running.isolation import BotProcesses, Isolation
 from oldmaid_core.running.jobs import (
     CallJob,
@@ -53,7 +54,8 @@ from oldmaid_core.running.watch import (
 
 def main() -> None:
     """Serve requests until the supervisor has no more."""
-    with closing(BotProcesses()) as processes, suppress(EOFError):
+    server = ForkServer(isolated.main)
+    with closing(BotProcesses(server.start)) as processes, suppress(EOFError):
         _Worker(processes).serve()
     os._exit(0)  # without waiting for what bots have left behind
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from oldmaid_core import Card, Game, IllegalAnswer, run_tournament
 from oldmaid_core.running.isolated import write_answer
-from oldmaid_core.running.isolation import read_answer
+from oldmaid_core.running.proxy import read_answer
 from tests.running.bots import ASKS_EVERYTHING, bot, first_faults, rows
 from tests.running.processes import ON_WINDOWS
 
@@ -200,7 +200,9 @@ def test_the_engine_makes_the_same_of_any_answer_after_its_journey(steps, data):
         game.answer(game.view.hand if game.question == "arrange" else 0)
     hands = st.permutations(game.view.hand)
     answer = data.draw(ANYTHING | hands | st.builds(lambda h, odd: [*h, odd], hands, ANYTHING))
-    line = json.dumps(write_answer(game.question, answer))
+    line = json.dumps(
+        write_answer(game.question, answer, {card.code: str(card) for card in game.rules.deck})
+    )
     arrived = read_answer(json.loads(line), {str(card): card for card in game.rules.deck})
     if isinstance(answer, np.generic):  # a message may quote it as the plain value
         answer = answer.item() if isinstance(arrived, int) else answer

@@ -98,7 +98,7 @@ def test_past_the_limit_on_processes_most_are_still_kept(program, monkeypatch):
     bots = load_bots([program(f"bot{number}") for number in range(9)], Registry())
     with closing(isolation.BotProcesses()) as processes:
         first, second = (
-            [processes.get(bot, 0, Settings().limits, 0) for bot in bots] for _ in range(2)
+            [processes.get(bot, 0, Settings().limits, 0).process for bot in bots] for _ in range(2)
         )
         assert sum(not each.is_closed for each in {*first, *second}) == 8
         assert len({*first} & {*second}) >= 3
@@ -106,7 +106,7 @@ def test_past_the_limit_on_processes_most_are_still_kept(program, monkeypatch):
 
 BROKEN = {
     "rubbish": ("print('Your move?', flush=True)", "illegal", "'Your move?', which is not JSON"),
-    "wrong": ("print(99, flush=True)", "illegal", "answered 99"),
+    "wrong": ("print(99, flush=True); continue", "illegal", "answered 99"),
     "endless": ("while True: sys.stdout.write('x' * 9999)", "illegal", "1,000,000 bytes"),
     "quits": ("sys.exit(3)", "crash", "ended the process with status 3"),
     "silent": ("if (n := n + 1) > 1: time.sleep(999)", "timeout", "took more than 0.2 seconds"),

@@ -22,14 +22,14 @@ def seconds_after(monkeypatch):
         "oldmaid_core.running.process.time", SimpleNamespace(monotonic=lambda: machine.clock)
     )
     monkeypatch.setattr(psutil, "Process", lambda pid: process)
-    monkeypatch.setattr(system, "is_asleep", lambda pid: machine.state)
+    monkeypatch.setattr(system, "is_asleep", lambda pids: machine.state)
 
     def seconds_after(spells):
-        watch = Stopwatch(0, INTERVAL)
+        watch = Stopwatch(INTERVAL)
         for machine.state, clock, cpu in [(AWAKE, 0, 0), *spells]:
             machine.clock += clock
             machine.cpu += cpu
-            seconds = watch.read()
+            seconds = watch.read([0])
         return pytest.approx(seconds)
 
     return seconds_after
