@@ -17,6 +17,8 @@ from contextlib import contextmanager, suppress
 from math import inf
 from typing import IO, Any, NoReturn
 
+from oldmaid_core.running import system
+
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -82,15 +84,13 @@ def _take_streams(streams: list[int]) -> None:
 
 @contextmanager
 def _adopting_orphans() -> Iterator[None]:
-    import ctypes  # slow to import
-
-    prctl = ctypes.CDLL(None).prctl
-    if prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1)):
+    prctl = system.c_library().prctl
+    if prctl(_PR_SET_CHILD_SUBREAPER, 1):
         raise OSError("this process cannot adopt another")
     try:
         yield
     finally:
-        prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(0))
+        prctl(_PR_SET_CHILD_SUBREAPER, 0)
 
 
 class _Copy:

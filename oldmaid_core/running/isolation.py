@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Callable, Collection, Hashable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,7 @@ from oldmaid_core.running.process import Command, WatchedProcess, our_command
 from oldmaid_core.running.program import ProgramProxy, why_not_started
 from oldmaid_core.running.proxy import OnPrint, Proxy, PythonProxy
 from oldmaid_core.running.seat import Seat
+from oldmaid_core.running.system import on_this_core
 from oldmaid_core.running.watch import APART, CALL, NOBODY, STAMPS, Watch
 
 MOST_PROCESSES = 32
@@ -85,6 +87,7 @@ class Isolation:
     sharing: Collection[int]
     watch: Watch
     on_print: OnPrint | None = None
+    shares_a_core: bool = False
     meddlers: frozenset[tuple[str, str]] = frozenset()
     """Once the match is over, the bots that changed their own process's shared state."""
     _proxies: dict[int, Proxy] = field(default_factory=dict)
@@ -107,6 +110,12 @@ class Isolation:
         strategy = proxy.start(bot, seat, None if self.limits.isolate else chance, self.on_print)
         self.watch[CALL] = NOBODY
         return strategy
+
+    def playing(self) -> AbstractContextManager[None]:
+        """Enter it once all are seated, since a process that starts within it would get one core."""
+        python = [each for each in self._proxies.values() if isinstance(each, PythonProxy)]
+        pids = [pid for each in python for pid in each.process.pids()]
+        return on_this_core(pids if self.shares_a_core else ())
 
     def finish(self) -> None:
         """Tell the bots that the match is over. That may still bring a fault to light."""

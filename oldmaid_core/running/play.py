@@ -53,8 +53,9 @@ def play(
             plugins = [_with_own_chance(listener, seeds) for listener in variant.listeners]
             players = Players(strategies, [*listeners, *plugins], watch)
             match = Match(variant, len(bots), rounds, seeds, events=players.want_events)
-            players.play(match, last_round)
-            isolation.finish()
+            with isolation.playing():
+                players.play(match, last_round)
+                isolation.finish()
         except BaseException as error:
             call = read_stamp(watch[CALL])
             if call is None or (isinstance(error, KeyboardInterrupt) and not is_watched):

@@ -9,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -86,6 +87,34 @@ def is_asleep(pids: Iterable[int]) -> bool | None:
 def all_cores() -> int:
     """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def on_this_core(pids: Sequence[int]) -> Iterator[None]:
+    """Keep this thread and those processes on one core, where Linux can. Only the thread is freed.
+
+    They take turns, so a second core adds nothing, and waking it takes longer than a decision.
+    """
+    cores = None
+    if pids and hasattr(os, "sched_getaffinity"):
+        cores, core = os.sched_getaffinity(0), c_library().sched_getcpu()
+        with suppress(OSError, ValueError):  # a container may forbid it
+            for pid in (0, *pids):
+                os.sched_setaffinity(pid, {core})
+    try:
+        yield
+    finally:
+        if cores:
+            with suppress(OSError):
+                os.sched_setaffinity(0, cores)
+
+
+@cache
+def c_library() -> Any:
+    """For the few calls of Linux that `os` lacks."""
+    import ctypes  # slow to import
+
+    return ctypes.CDLL(None)
 
 
 def scratch_file() -> IO[bytes]:

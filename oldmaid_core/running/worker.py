@@ -86,6 +86,8 @@ class _Worker:
         sharing = request.shared_seats(job)
         on_print = self._on_print if is_told else None
         isolation = Isolation(self._processes, request.limits, sharing, self._watch, on_print)
+        # A bot that needs several cores to keep to its time has them in the retry, which counts.
+        isolation.shares_a_core = request.limits.isolate and not request.is_retry
         if request.is_retry:
             self._processes.end(job.bots)
         try:
