@@ -58,7 +58,10 @@ def head_count(result: TournamentResult) -> str:
     )  # fmt: skip
     kinds = ("ranked", "yet to be ranked", "with a fault", "with no bot")
     parts = listed(f"{counts[kind]} {kind}" for kind in kinds if counts[kind])
-    return f"{plural(len(result.hand_ins), 'hand-in')}: {parts}"
+    bots = len(result.settings["bots"])
+    have_more = bots != sum(bool(each.bots) for each in result.hand_ins)
+    in_all = f" ({plural(bots, 'bot')} in all)" * have_more
+    return f"{plural(len(result.hand_ins), 'hand-in')}: {parts}{in_all}"
 
 
 def stray_files(result: TournamentResult) -> list[Skipped]:

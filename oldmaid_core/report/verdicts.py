@@ -11,6 +11,8 @@ from oldmaid_core.tournament.results import Lead, Row, Standing, TournamentResul
 
 Outcome = Literal["better", "worse", "too close"]
 
+_NO_WIN = {"worse": "did worse", "too close": "came too close to tell"}
+
 
 class Verdict(NamedTuple):
     """Sentences, of which all but the answer may be empty."""
@@ -35,8 +37,7 @@ def verdict(variant: VariantResult) -> Verdict:
         return against(ranked[0], variant)._replace(advice=_sharper(variant.repetitions) * is_open)
     counts = Counter[str | None](map(outcome, ranked))
     parts = [f"{counts['better'] or 'none'} beat {opponents(variant)}"]
-    for kind, words in (("worse", "did worse"), ("too close", "came too close to tell")):
-        parts += [f"{counts[kind]} {words}"] * bool(counts[kind])
+    parts += (f"{counts[kind]} {words}" for kind, words in _NO_WIN.items() if counts[kind])
     return _before(best, f"Of the {len(ranked)} ranked bots, {listed(parts)}.")
 
 
@@ -61,7 +62,10 @@ def headline(result: TournamentResult) -> Verdict:
     if not has_opponents or repetitions == 1:
         return best
     if len(ranked) == 1:
-        return Verdict(against_everywhere(ranked[0].name, played))
+        is_open = any(outcome(row) == "too close" for each in played for row in each.standings)
+        return Verdict(
+            against_everywhere(ranked[0].name, played), "", _sharper(repetitions) * is_open
+        )
     wins = Counter(
         row.name for each in played for row in each.standings if outcome(row) == "better"
     )
@@ -105,7 +109,7 @@ def _who_leads(
     if tied := leaders(ranked, measure)[1:]:
         who = tied[0].name if len(tied) == 1 else f"{len(tied)} others"
         answer = f"{opening}{first.name} and {who} share the best figure."
-        return Verdict(answer, none_is_better * all_are_level)
+        return Verdict(answer, none_is_better * all_are_level, _sharper(repetitions))
     beaten = len(ranked) - (first.rank_worst or 0) or "none"
     return Verdict(
         f"{opening}{first.name} leads, but after {repetitions:,} repetitions its lead over "
@@ -115,7 +119,7 @@ def _who_leads(
         else f"It is measurably better than {beaten} of the other {len(others)} {bot}s.",
         f"If its lead is real, about {lead.repetitions:,} repetitions should prove it."
         if lead.repetitions
-        else f"It is so close to {lead.rival} that even a far longer run may not part them.",
+        else f"It is too close to {lead.rival} to say how many repetitions would part them.",
     )
 
 
@@ -178,10 +182,12 @@ def against(row: Standing, variant: VariantResult) -> Verdict:
 def against_everywhere(name: str, variants: Iterable[VariantResult]) -> str:
     """At how many variants an entrant beat the fixed opponents."""
     played = [variant for variant in variants if variant.against]
-    counts = Counter(outcome(row) for each in played for row in each.standings if row.name == name)
-    worse = f", and did worse at {counts['worse']}" if counts["worse"] else ""
+    counts = Counter[str | None](
+        outcome(row) for each in played for row in each.standings if row.name == name
+    )
     where = f"{counts['better'] or 'none'} of the {plural(len(played), 'variant')}"
-    return f"{name} beat {opponents(*played)} at {where}{worse}."
+    rest = (f"{words} at {counts[kind]}" for kind, words in _NO_WIN.items() if counts[kind])
+    return f"{name} {listed([f'beat {opponents(*played)} at {where}', *rest])}."
 
 
 def unfinished_note(result: TournamentResult) -> str:

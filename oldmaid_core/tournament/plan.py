@@ -209,7 +209,9 @@ def answers(jobs: Iterable[MatchJob], pool: Pool, known: StoredResults) -> Itera
 def code_digest(job: MatchJob) -> str:
     """A few characters that change when the variant or a bot of this match does."""
     parts = [(bot.hashes(), bot.options, bot.behaviour_version) for bot in job.bots]
-    rules = (job.variant.settings, [plugin.hashes() for plugin in job.variant.plugins])
+    # The commands in earlier results files must still match, and their rules lacked this option.
+    settings = job.variant.settings.replace(', "ends_round": false', "")
+    rules = (settings, [plugin.hashes() for plugin in job.variant.plugins])
     return hashlib.sha256(json.dumps([parts, rules], default=str).encode()).hexdigest()[:6]
 
 

@@ -46,7 +46,9 @@ def test_an_unsure_leader_is_named_with_how_sure_that_is_and_what_would_settle_i
 
 
 def test_no_number_of_repetitions_is_promised_for_a_tiny_lead():
-    assert "may not part them" in verdict(ranked("1-2 1-2", lead=Lead("b", None))).advice
+    assert (
+        "too close to b to say how many" in verdict(ranked("1-2 1-2", lead=Lead("b", None))).advice
+    )
 
 
 def test_of_bots_with_one_figure_none_is_called_the_leader():
@@ -104,5 +106,7 @@ def test_a_class_is_counted_and_its_leader_is_not_said_to_beat_an_opponent():
 def test_at_several_variants_the_wins_against_the_opponent_are_counted():
     options = {"variants": ("classic", "jackass", "family"), "against": "keeper:habit=1"}
     result = played("hider:habit=1", rounds=10, **options)
-    assert headline(result).answer == "hider:habit=1 beat keeper:habit=1 at 2 of the 3 variants."
+    assert headline(result).answer == (
+        "hider:habit=1 beat keeper:habit=1 at 2 of the 3 variants and came too close to tell at 1."
+    )
     assert format_standings(result, "table").count("  better\n") == 2

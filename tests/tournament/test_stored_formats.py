@@ -223,4 +223,5 @@ def test_a_class_in_format_2_is_replayed_under_its_names(marked, oldmaid, system
 
 def test_the_command_that_format_2_printed_for_a_namesake_shows_the_fault(marked, oldmaid):
     (fault,) = read_results(marked("moodle")).variants[0].faults
-    assert "pick answered 99" in oldmaid(*shlex.split(fault.replay)[1:]).stderr
+    said = oldmaid(*shlex.split(fault.replay)[1:]).stderr
+    assert ("pick answered 99" in said, "has changed" in said) == (True, False)

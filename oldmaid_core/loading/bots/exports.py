@@ -104,7 +104,7 @@ def _submitters(file: Path) -> dict[str, HandIn]:
         people = submission.get(":submitters") if isinstance(submission, dict) else None
         people = people[:MAX_PARTNERS] if isinstance(people, list) else []
         if GRADESCOPE.match(folder):
-            name, id = _joined(people, ":name"), _joined(people, ":sid")
+            name, id = " & ".join(_texts(people, ":name")), ", ".join(_texts(people, ":sid"))
             found[folder] = HandIn.of(name or folder, id or None, otherwise=folder * bool(name))
     return found
 
@@ -125,7 +125,7 @@ def _read_metadata(file: Path) -> dict[str, Any]:
     return submissions
 
 
-def _joined(people: Iterable[object], key: str) -> str:
+def _texts(people: Iterable[object], key: str) -> list[str]:
     values = (each.get(key) for each in people if isinstance(each, dict))
     texts = (" ".join(each[:200].split()) for each in values if isinstance(each, str))
-    return ", ".join(text for text in texts if text not in ("", "~", "null"))
+    return [text for text in texts if text not in ("", "~", "null")]

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading.bots.exports import Export, find_hand_ins
 from oldmaid_core.loading.bots.hand_ins import HandIn
-from oldmaid_core.loading.bots.layouts import MOODLE
+from oldmaid_core.loading.bots.layouts import MOODLE, odd_one_out
 from oldmaid_core.loading.code.source import Source, read_source, syntax_tree
 from oldmaid_core.loading.zips import Size, entries, is_file, is_zip, matching, on_disk, size_of
 
@@ -31,7 +31,7 @@ _WRONG_ENDINGS = {
 }
 """The endings of files that were surely meant as bots."""
 
-_REPEATED = "an earlier file has the same name, and only the later one is used"
+_REPEATED = "it came twice, so the earlier copy is passed over and the later one is used"
 _A_TEST = "it is a test"
 
 
@@ -86,16 +86,19 @@ def list_folder(folder: Path) -> Listing:
     """The Python files directly in a folder, and its hand-ins unless one of those is a strategy."""
     export = find_hand_ins(folder)
     python = list(filter(_is_python, export.loose))
+    if misfit := odd_one_out([file.name for file in python]):
+        warn(f"{folder} is not read as a course system's export, since {misfit} does not fit one.")
     listing = Listing([Candidate(file) for file in python])
     _skip_other_files(export.loose, python, listing)
     for file in entries(folder).repeated:
         if not export.is_flat:  # there, it is one student's
             listing.skip(file, _REPEATED)
     _check_total(folder, sum(map(size_of, python), Size()))
-    sources = [read_source(file) for file in python] if export.hand_ins else []
-    if not export.hand_ins or any(map(_may_hold_a_strategy, sources)):
+    sources = {file: read_source(file) for file in python} if export.hand_ins else {}
+    bot = next((file for file in sources if _may_hold_a_strategy(sources[file])), None)
+    if bot or not export.hand_ins:
         on_disk(folder)
-        _skip_subfolders(entries(folder).folders, sources, listing)
+        _skip_subfolders(entries(folder).folders, sources.values(), bot, listing)
     elif inner := _passed_through(folder, export):
         listing.files += inner.files
         listing.skipped += inner.skipped
@@ -137,12 +140,15 @@ def _skip_other_files(files: Iterable[Path], entered: Iterable[Path], listing: L
             listing.skip(file, _why_not_a_bot(file), data=not _is_meant_as_a_bot(file))
 
 
-def _skip_subfolders(folders: Iterable[Path], bots: Iterable[Source], listing: Listing) -> None:
+def _skip_subfolders(
+    folders: Iterable[Path], bots: Iterable[Source], first: Path | None, listing: Listing
+) -> None:
+    reason = f"{first.name if first else 'a bot'} lies beside it, so it is not searched"
     imported = {file.partition("/")[0] for each in bots for file, _ in each.neighbours}
     for each in folders:
         if each.name not in imported:
             is_work = is_zip(each) or MOODLE.match(each.name) or matching(each, "*.py")
-            listing.skip(each, "there are bots beside it, so it is not searched", data=not is_work)
+            listing.skip(each, reason, data=not is_work)
 
 
 def _passed_through(folder: Path, export: Export) -> Listing | None:
@@ -260,7 +266,7 @@ class _Work:
             yield file, _why_not_a_bot(file)
         yield from ((file, _REPEATED) for file in self._repeated)
         if not self._files and not self._problems:
-            yield self._folders[0], "it is empty"
+            yield self._folders[0], "it has no file that could be a bot"
 
     @contextmanager
     def _noting_failure(self, path: Path) -> Iterator[None]:

@@ -56,6 +56,8 @@ GRADESCOPE = Layout(r"(?P<name>submission_\d+)")
 FLAT = (MOODLE, BLACKBOARD, ANONYMOUS_CANVAS, CANVAS)
 """The strictest come first."""
 
+ID_IN_A_FOLDER = re.compile(r"_\d+_(?:assignsubmission(?:_[a-z]+)?|files)")
+
 
 class FlatFile(NamedTuple):
     """One file of a flat export."""
@@ -73,6 +75,12 @@ class FlatExport(NamedTuple):
     """None if it is no such thing."""
     students: dict[str, list[FlatFile]]
     """The files of each, oldest first, by the name of the folder that they are given."""
+
+
+def odd_one_out(files: Collection[str]) -> str | None:
+    """A file that does not fit the flat layout that most of the others do."""
+    misfits = min(([file for file in files if not each.match(file)] for each in FLAT), key=len)
+    return misfits[0] if 0 < len(misfits) < len(files) / 2 else None
 
 
 def flat_export(files: Collection[str]) -> FlatExport:

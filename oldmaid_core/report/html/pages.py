@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.loading.bots.layouts import ID_IN_A_FOLDER
 from oldmaid_core.reading.yaml_writer import write_yaml
 from oldmaid_core.report import entries, figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer
@@ -32,8 +33,14 @@ def tournament_page(result: TournamentResult, bot: str | None = None, public: bo
     """The report of a run, finished or not: in full, for a `bot`'s author or the `public`."""
     if bot is not None:
         return render("feedback.html", feedback=feedback_for(result, bot))
-    result = for_everybody(result) if public else result
-    return render("tournament.html", result=result, in_full=not public)
+    if not public:
+        return render("tournament.html", result=result, in_full=True)
+    page = render("tournament.html", result=for_everybody(result), in_full=False)
+    # A name may hold that of an export's folder, to tell two bots apart, and with it an id.
+    numbers: dict[str, int] = {}
+    return ID_IN_A_FOLDER.sub(
+        lambda found: f" #{numbers.setdefault(found[0], len(numbers) + 1)}", page
+    )
 
 
 def replay_page(replay: Replay) -> str:

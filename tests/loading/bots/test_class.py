@@ -106,7 +106,7 @@ def test_whatever_gives_no_bot_is_named_with_the_reason(export):
         "eve/bot.py: it defines no Strategy.",
         "fay/work.zip: cannot be unpacked: BadZipFile: File is not a zip file.",
         'gus/work.zip: holds "../bot.py", a path that leaves its folder.',
-        "hal: it is empty.",
+        "hal: it has no file that could be a bot.",
     ]
 
 

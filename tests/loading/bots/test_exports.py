@@ -183,9 +183,16 @@ LOOKS = bot(
 )
 
 
+def test_the_file_that_keeps_an_export_from_being_read_as_one_is_named(write):
+    for name in ("al_1_10_bot.py", "bo_2_20_bot.py", "reference.py"):
+        write(f"canvas/{name}", BOT)
+    with pytest.warns(UserWarning, match=r"since reference\.py does not fit"):
+        find(Path("canvas"))
+
+
 def test_two_files_of_one_name_give_a_warning_that_names_the_student(write):
     export = write("twice.zip", zipped([*folders(SIX[:2]), ("A/bot.py", "# later\n" + BOT)]))
-    with pytest.warns(UserWarning, match=r"twice\.zip.A.bot\.py: an earlier file has the same"):
+    with pytest.warns(UserWarning, match=r"twice\.zip.A.bot\.py: it came twice"):
         (first, _), _, _ = find(export)
     assert first.source.code.startswith(b"# later")
 
@@ -200,7 +207,7 @@ def test_two_files_of_one_name_give_a_warning_that_names_the_student(write):
 )
 def test_of_two_uploads_the_later_plays_with_a_warning(write, names):
     export = write("export.zip", zipped([(names[1], LOOKS), (names[0], BOT)]))
-    with pytest.warns(UserWarning, match=r"al_.*bot\.py: an earlier file"):
+    with pytest.warns(UserWarning, match=r"al_.*bot\.py: it came twice"):
         assert beside(export) == {}
 
 
@@ -258,7 +265,7 @@ def test_gradescopes_partners_share_a_row_and_namesakes_with_no_id_do_not(write)
           :submitters:
           - :name: Cy
     """
-    assert gradescope_with(write, metadata) == {"Al, Bo": "007, 8", "Cy": None, "Cy-2": None}
+    assert gradescope_with(write, metadata) == {"Al & Bo": "007, 8", "Cy": None, "Cy-2": None}
     assert os.listdir() == ["class"]
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from contextlib import chdir
 from pathlib import Path
 
@@ -126,6 +127,18 @@ def test_a_student_with_no_bot_is_listed_by_name_and_a_spare_file_apart(page):
 def test_only_the_teacher_sees_an_id(page):
     assert "<small>70413</small>" in page()
     assert "70413" not in page("--public") + page("--bot", "Annabel")
+
+
+@pytest.mark.parametrize("folder", ["Al_70419_assignsubmission_file/", "Al_70419_5_"])
+def test_an_id_that_is_part_of_a_bots_name_is_not_public_either(write, oldmaid, folder):
+    code = BOT.format("pick(self, view): return 0")
+    write(f"export/{folder}bot.py", code)
+    with zipfile.ZipFile(f"export/{folder}more.zip", "w") as archive:
+        archive.writestr("bot.py", code)
+    done = oldmaid("run", "--bot=export", "--rounds=1", "--repetitions=1", "--out=a.db")
+    oldmaid("report", "a.db", "--public", "--html=a.html")
+    html = Path("a.html").read_text(encoding="utf-8")
+    assert ("70419" in done.stdout, "70419" in html, "Al/Al #1/bot" in html) == (True, False, True)
 
 
 def test_report_writes_the_csv_itself(results, write, oldmaid):
