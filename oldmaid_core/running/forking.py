@@ -114,8 +114,11 @@ class _Copy:
 
     def poll(self) -> int | None:
         with self._lock:
-            if self._status is None and (ended := os.waitpid(self.pid, os.WNOHANG))[0]:
-                self._status = os.waitstatus_to_exitcode(ended[1])
+            try:
+                if self._status is None and (ended := os.waitpid(self.pid, os.WNOHANG))[0]:
+                    self._status = os.waitstatus_to_exitcode(ended[1])
+            except ChildProcessError:  # SIGCHLD is ignored, so the status is lost
+                self._status = 0
         return self._status
 
     def wait(self, timeout: float = inf) -> int:
@@ -127,6 +130,6 @@ class _Copy:
         return status
 
     def kill(self) -> None:
-        with self._lock:
+        with self._lock, suppress(ProcessLookupError):
             if self._status is None:
                 os.kill(self.pid, signal.SIGKILL)

@@ -88,6 +88,7 @@ class Isolation:
     watch: Watch
     on_print: OnPrint | None = None
     shares_a_core: bool = False
+    """Whether the Python bots take turns on the core that this process is on."""
     meddlers: frozenset[tuple[str, str]] = frozenset()
     """Once the match is over, the bots that changed their own process's shared state."""
     _proxies: dict[int, Proxy] = field(default_factory=dict)
@@ -112,7 +113,7 @@ class Isolation:
         return strategy
 
     def playing(self) -> AbstractContextManager[None]:
-        """Enter it once all are seated, since a process that starts within it would get one core."""
+        """Enter it once all are seated, or a process that starts would have only one core."""
         python = [each for each in self._proxies.values() if isinstance(each, PythonProxy)]
         pids = [pid for each in python for pid in each.process.pids()]
         return on_this_core(pids if self.shares_a_core else ())

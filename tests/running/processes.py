@@ -12,6 +12,7 @@ import pytest
 
 ON_WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(ON_WINDOWS, reason="Windows has no such signal or limit")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can do this")
 
 
 @contextmanager

@@ -60,6 +60,34 @@ def test_each_fault_is_blamed_on_its_bot_and_its_command_pastes_into_the_shell(w
     assert b"ZeroDivisionError" in Path("story").read_bytes()
 
 
+PROGRAMS = {
+    "fine": ("pass", ""),
+    "chatters": ("print('\"default\"', flush=True)", "wrote two lines for one question"),
+    "hoards": ("hoard = b'x' * (250 << 20); time.sleep(9)", "ran out of memory"),
+}
+ANSWERING = """
+import sys, time
+for line in sys.stdin:
+    if '"ask"' in line:
+        {}
+        print('"default"', flush=True)
+"""
+
+
+def test_a_program_inside_a_wrapper_has_its_own_faults(write, oldmaid):
+    write("wrapper.py", "import subprocess, sys; subprocess.run([sys.executable, sys.argv[1]])")
+    wrapper = f'--bot=program:"{Path(sys.executable).as_posix()}" wrapper.py'
+    bots = [
+        f"{wrapper} {write(f'{name}.py', ANSWERING.format(body))}"
+        for name, (body, _) in PROGRAMS.items()
+    ]
+    done = oldmaid("run", *bots, "--bot=hider", "--memory=200", "--format=json", *BRIEF)
+    faults = {each["bot"]: each for each in json.loads(done.stdout)["variants"][0]["faults"]}
+    assert faults.keys() == {"chatters", "hoards"}
+    for name, fault in faults.items():
+        assert fault["message"].startswith(PROGRAMS[name][1])
+
+
 HANGS_WHEN_TOLD = """
 if os.path.exists('hang') and len(os.listdir('played')) > 8:
     child = subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(200)'])

@@ -1,6 +1,7 @@
 """Under `isolate`, a bot plays as it always does, and can neither see nor touch anything else."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from oldmaid_core import Card, Game, IllegalAnswer, run_tournament
 from oldmaid_core.running.isolated import write_answer
 from oldmaid_core.running.proxy import read_answer
 from tests.running.bots import ASKS_EVERYTHING, bot, first_faults, rows
-from tests.running.processes import ON_WINDOWS
+from tests.running.processes import ON_WINDOWS, linux_only
 
 SMALL = {"rounds": 3, "repetitions": 2, "workers": 1}
 
@@ -52,6 +53,41 @@ def test_a_bot_plays_the_same_with_and_without_it(write, variant):
     )
     assert not first_faults(apart)
     assert rows(apart) == rows(shared)
+
+
+def test_a_process_that_plays_several_variants_is_told_the_rules_of_each(write):
+    write("attentive.py", ATTENTIVE)
+    variants = ["classic", write("short.yaml", "deck: {ranks: 9-A}\nfan: bluffing")]
+    options = {"variants": variants, "bots": ["attentive.py", "hider"], **SMALL}
+    shared, apart = (run_tournament(isolate=on, **options) for on in (False, True))
+    assert not first_faults(apart, 1)
+    assert [rows(apart, at) for at in (0, 1)] == [rows(shared, at) for at in (0, 1)]
+
+
+SETS_A_VARIABLE = """
+import os
+from oldmaid_core import hookimpl
+os.environ["SET_IN"] = str(os.getpid())
+@hookimpl
+def oldmaid_event(event): pass
+"""
+
+
+def test_it_sees_what_a_plugin_has_put_in_the_environment(write):
+    write("sets.py", SETS_A_VARIABLE)
+    write("reads.py", bot("assert os.environ['SET_IN'] == str(os.getppid())"))
+    variant = write("ours.yaml", "plugins: [sets.py]")
+    assert not first_faults(run_tournament(variant, bots="reads.py", isolate=True, **SMALL))
+
+
+@linux_only
+def test_it_plays_on_one_core_and_has_them_all_if_it_cannot_do_without(write):
+    cores = len(os.sched_getaffinity(0))
+    write("content.py", bot("open(f'{len(os.sched_getaffinity(0))}.cores', 'w').close()"))
+    run_tournament(bots="content.py", isolate=True, **SMALL)
+    assert [each.stem for each in Path().glob("*.cores")] == ["1"]
+    write("greedy.py", bot(f"assert len(os.sched_getaffinity(0)) == {cores}"))
+    assert not first_faults(run_tournament(bots="greedy.py", isolate=True, **SMALL))
 
 
 OPTIONS = """

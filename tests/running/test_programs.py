@@ -10,16 +10,22 @@ from textwrap import dedent, indent
 
 import pytest
 
-from oldmaid_core import ConfigError, PluginError, play_match, run_tournament
+from oldmaid_core import ConfigError, Drew, PluginError, load_variant, play_match, run_tournament
+from oldmaid_core.game.match import Seeds
 from oldmaid_core.loading.bots.strategies import load_bots
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.running import isolation, process
+from oldmaid_core.running.play import play
 from tests.running.bots import ASKS_EVERYTHING, bot, first_faults, rows
+from tests.running.processes import linux_only, posix_only
 
 SMALL = {"rounds": 2, "repetitions": 2, "workers": 1}
 PYTHON = Path(sys.executable).as_posix()
 EXAMPLE = Path(__file__).parents[2] / "examples" / "counter.js"
+needs_node = pytest.mark.skipif(
+    not shutil.which("node") and not os.environ.get("OLDMAID_FULL_TESTS"), reason="needs Node.js"
+)
 
 
 @pytest.fixture
@@ -133,6 +139,133 @@ def test_one_that_never_answers_has_time_to_start_and_no_more(program, monkeypat
         play_match("classic", [program("mute", top="time.sleep(999)"), "random"])
 
 
+def test_one_that_never_flushes_is_asked_about_that(write, monkeypatch):
+    monkeypatch.setattr(process, "STARTING_SECONDS", 2.1)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    write("noflush.py", "import sys\nfor line in sys.stdin: '\"ask\"' in line and print(0)")
+    with pytest.raises(PluginError, match=r"2\.1 seconds over its first answer\. Does it flush"):
+        play_match("classic", [f'program:"{PYTHON}" -S noflush.py', "random"])
+
+
+HOGS = {
+    "its child": "{python} big.py",
+    "two children together": "{python} half.py </dev/null & {python} half.py",
+    "an orphan": "({python} big.py </dev/null &); {python} small.py",
+}
+
+
+@posix_only
+@pytest.mark.slow
+@pytest.mark.parametrize("script", HOGS.values(), ids=HOGS)
+def test_the_memory_of_all_its_processes_counts(program, write, script):
+    for name, megabytes in {"big": 150, "half": 60, "small": 0}.items():
+        program(name, top=f"table = b'x' * ({megabytes} << 20); time.sleep(9)")
+    write("run.sh", script.format(python=f'"{PYTHON}" -S') + "\necho done >&2")
+    result = run_tournament(bots=["program:sh run.sh", "hider"], memory=100, **SMALL)
+    assert first_faults(result)["run"].problem.startswith("ran out of memory")
+
+
+@linux_only
+@pytest.mark.slow
+def test_memory_that_its_processes_share_counts_once(program):
+    forks = "table = b'x' * (60 << 20)\nfor _ in range(3): os.fork() or time.sleep(999)"
+    result = run_tournament(bots=[program("pool", top=forks), "hider"], memory=100, **SMALL)
+    assert not first_faults(result)
+
+
+KEPT_WAITING = """
+if (n := n + 1) == 2:
+    if not os.fork():
+        time.sleep(1)
+        os.kill(os.getppid(), signal.SIGCONT)
+        os._exit(0)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+@linux_only
+@pytest.mark.slow
+def test_a_wrapped_one_is_charged_for_computing_and_not_for_being_kept_waiting(program, write):
+    """A process that is stopped gets no core, just as on a machine that is very busy."""
+    program("waits", KEPT_WAITING, top="import signal; n = 0")
+    program("loops", "while (n := n + 1) > 1: pass", top="n = 0")
+    for name in ("waits", "loops"):
+        write(f"{name}.sh", f'"{PYTHON}" -S {name}.py\necho done >&2')
+    bots = ["program:sh waits.sh", "program:sh loops.sh", "hider"]
+    faults = first_faults(run_tournament(bots=bots, timeout=0.3, **SMALL))
+    assert faults.keys() == {"loops"}
+    assert faults["loops"].problem.endswith("took more than 0.3 seconds")
+
+
+DEBUG_JS = """
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { ask, view } = JSON.parse(line);
+  if (!ask) return;
+  if (ask === "pick") console.log(view.fan_size - 1); // a debugging line, left in
+  console.log(JSON.stringify(ask === "pick" ? 0 : "default"));
+});
+"""
+
+
+@needs_node
+def test_a_debugging_line_is_a_fault(write):
+    write("debug.js", DEBUG_JS)
+    fault = first_faults(run_tournament(bots=["program:node debug.js", "hider"], **SMALL))["debug"]
+    assert (fault.kind, fault.round) == ("illegal", 1)
+    assert fault.problem.startswith("wrote two lines for one question")
+
+
+@linux_only
+def test_a_stray_line_is_not_played_though_the_answer_takes_some_thought(program):
+    thinks = program("thinks", "if ask == 'pick': print(0, flush=True); sum(range(10**6))")
+    bots, events = load_bots([thinks, "random"], Registry()), []
+    with pytest.raises(PluginError, match="wrote two lines for one question"):
+        play(load_variant("classic"), bots, 1, Seeds.at(0), listeners=[events.append])
+    assert events
+    assert not [event for event in events if isinstance(event, Drew) and event.drawer == 0]
+
+
+def test_a_stray_line_is_blamed_though_the_answer_follows_a_sleep(program):
+    sleeps = program("sleeps", "print(99, flush=True); time.sleep(0.02)")
+    with pytest.raises(PluginError, match="wrote two lines for one question"):
+        play_match("classic", [sleeps, "random"])
+
+
+@linux_only
+@pytest.mark.slow
+def test_a_stray_line_in_a_later_match_changes_no_figure(program):
+    """Any index is legal after any other, so only the count of lines can give it away."""
+    answers = """
+        if (n := n + 1) == STRAY: print(0, flush=True)
+        sum(range(10**5))
+        print(int(message['view']['fan_size'] > 3), flush=True)
+        continue
+    """
+    options = SMALL | {"settings": {"fan": "shuffled"}, "repetitions": 8}
+    results = [
+        run_tournament(bots=[program("mine", answers, f"n, STRAY = 0, {at}"), "hider"], **options)
+        for at in (100, 0)
+    ]
+    assert rows(results[0]) == rows(results[1])
+
+
+FIRST_LINES = {
+    "#!/bin/sh\r": r"'#!/bin/sh\r', ends as lines do on Windows",
+    "#!/usr/bin/env sh\r": r"'#!/usr/bin/env sh\r', ends as lines do on Windows",
+    "#!/bin/no-such-shell": "'#!/bin/no-such-shell', names nothing that can be run",
+    "# my bot": "does not say what runs it",
+}
+
+
+@posix_only
+@pytest.mark.parametrize(("line", "words"), FIRST_LINES.items())
+def test_a_script_that_cannot_start_has_its_first_line_pointed_at(write, line, words):
+    write("bot.sh", f"{line}\nnode bot.js\r\n".encode()).chmod(0o755)
+    with pytest.raises(PluginError, match=r"the first line of \./bot\.sh") as raised:
+        play_match("classic", ["program:./bot.sh", "random"])
+    assert words in str(raised.value)
+
+
 @pytest.mark.slow
 def test_a_slow_start_and_a_flood_of_errors_are_no_fault(program):
     noisy = program("noisy", "sys.stderr.write('x' * 300_000)", top="time.sleep(1)")
@@ -150,9 +283,7 @@ def test_its_standard_error_is_what_it_prints(program, oldmaid):
     assert "asked to pick" in done.stdout
 
 
-@pytest.mark.skipif(
-    not shutil.which("node") and not os.environ.get("OLDMAID_FULL_TESTS"), reason="needs Node.js"
-)
+@needs_node
 def test_the_javascript_example_beats_a_bot_with_a_habit(write):
     shutil.copy(EXAMPLE, "counter.js")
     result = play_match("classic", ["program:node counter.js", "keeper"], rounds=100)
