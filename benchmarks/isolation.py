@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.measure import Target, print_targets
-from benchmarks.speed import RELEASED, ROOT, _install
+from benchmarks.measure import Target, install, print_targets
+from benchmarks.speed import RELEASED, ROOT
 from oldmaid_core.running.system import on_this_core
 
 BOTS = 30
@@ -138,7 +138,7 @@ def main() -> bool:
     """Print a row for each target, and return whether all hold."""
     with TemporaryDirectory() as scratch:
         requirement = f"git+{ROOT.as_uri()}@{RELEASED}"
-        released = _install(Path(scratch, "released"), requirement, pure=False)
+        released = install(Path(scratch, "released"), requirement, pure=False)
         folder = Path(scratch, "class")
         folder.mkdir()
         for number in range(BOTS):

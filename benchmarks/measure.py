@@ -1,15 +1,18 @@
 """Measuring a command or a function, and holding the figures against their targets."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
 import sys
 import time
+import venv
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from math import inf
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -53,6 +56,16 @@ class Target(NamedTuple):
         if self.most == inf:
             return f"at least {self.least:g}" if self.least else ""
         return f"{self.least:g} to {self.most:g}" if self.least else f"at most {self.most:g}"
+
+
+def install(folder: Path, requirement: str, *, pure: bool = True) -> Path:
+    """Install another copy of oldmaid, by default as plain Python, and return its interpreter."""
+    venv.create(folder, with_pip=True)
+    interpreter = folder / "bin" / "python"
+    pip = [str(interpreter), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    environment = os.environ | ({"OLDMAID_PURE": "1"} if pure else {})
+    subprocess.run([*pip, "install", requirement], check=True, env=environment)
+    return interpreter
 
 
 def python(*arguments: object, interpreter: object = sys.executable) -> Cost:

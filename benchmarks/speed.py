@@ -1,10 +1,7 @@
 """The time to a verdict, the engine, the odds and start-up, each beside its yardstick."""
 
 import json
-import os
-import subprocess
 import sys
-import venv
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -12,7 +9,16 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from benchmarks import bare_loop, go_fish, odds
-from benchmarks.measure import Cost, Target, medians, oldmaid, print_targets, python, side_by_side
+from benchmarks.measure import (
+    Cost,
+    Target,
+    install,
+    medians,
+    oldmaid,
+    print_targets,
+    python,
+    side_by_side,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 BASELINE = "7934d15"
@@ -20,16 +26,6 @@ BASELINE = "7934d15"
 RELEASED = "c1e0c9c"
 """The commit that `run` must keep pace with, and that `odds` must beat."""
 IMPORTS = "import click, pluggy, yaml; from pydantic import BaseModel"
-
-
-def _install(folder: Path, requirement: str, *, pure: bool = True) -> Path:
-    """Install another copy of oldmaid, by default as plain Python, and return its interpreter."""
-    venv.create(folder, with_pip=True)
-    interpreter = folder / "bin" / "python"
-    pip = [str(interpreter), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    environment = os.environ | ({"OLDMAID_PURE": "1"} if pure else {})
-    subprocess.run([*pip, "install", requirement], check=True, env=environment)
-    return interpreter
 
 
 def _verdict(baseline: Path) -> Target:
@@ -108,9 +104,9 @@ def _beside(what: str, ours: float, theirs: float, least: float, unit: str) -> T
 def main() -> bool:
     """Print a row for each target, and return whether all hold."""
     with TemporaryDirectory() as folder:
-        plain = _install(Path(folder, "plain"), str(ROOT))
-        baseline = _install(Path(folder, "baseline"), f"git+{ROOT.as_uri()}@{BASELINE}")
-        released = _install(Path(folder, "released"), f"git+{ROOT.as_uri()}@{RELEASED}", pure=False)
+        plain = install(Path(folder, "plain"), str(ROOT))
+        baseline = install(Path(folder, "baseline"), f"git+{ROOT.as_uri()}@{BASELINE}")
+        released = install(Path(folder, "released"), f"git+{ROOT.as_uri()}@{RELEASED}", pure=False)
         earlier = {RELEASED: (released, 1.1), BASELINE: (baseline, 1.2)}
         targets = [_verdict(baseline), *_playing(plain, earlier), *_starting()]
         return print_targets([*targets, *odds.beside_release(RELEASED, released)])
