@@ -48,7 +48,9 @@ class Fault:
         fault = partial(cls, bot=bot, seat=call.seat, round=round_ or None)
         if isinstance(error, IllegalAnswer):
             return fault(kind="illegal", problem=f"{call.method} {error}")
-        problem = f"{call.method} raised {summarise(error)}{_file_beside(error)}"
+        problem = f"{call.method} raised {summarise(error)}"
+        if advice := _file_beside(error):
+            problem = f"{problem.rstrip('.')}. {advice}"
         return fault(kind="error", problem=problem, traceback=own_traceback(error))
 
     @property
@@ -108,8 +110,9 @@ def _file_beside(error: BaseException) -> str:
                 name = "/".join(wanted.parts[start:])
                 if os.path.isfile(Path(file).parent / name):
                     return (
-                        ". That file lies beside the bot, which does not run in its own folder. "
-                        f'In {Path(file).name}, open it as Path(__file__).parent / "{name}"'
+                        "That file lies beside the bot, which does not run in its own folder. "
+                        f"In {Path(file).name}, import Path from pathlib, and "
+                        f'open it as Path(__file__).parent / "{name}"'
                     )
     return ""
 

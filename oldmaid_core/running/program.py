@@ -22,7 +22,8 @@ from oldmaid_core.running.proxy import OnPrint, Proxy, read_answer
 from oldmaid_core.running.seat import Seat
 from oldmaid_core.running.watch import CALL, ROUND, STAMPS, Call
 
-_TWO_LINES = "wrote two lines for one question. Print anything else to standard error"
+_ELSEWHERE = "Print anything else to standard error"
+_TWO_LINES = f"wrote two lines for one question. {_ELSEWHERE}"
 _SECONDS_TO_REST = 1
 _SECONDS_FOR_A_LATE_LINE = 0.2
 
@@ -105,10 +106,8 @@ class ProgramProxy(Proxy):
             if not self._lines.has_more():  # the true answer may still be on its way
                 time.sleep(_SECONDS_FOR_A_LATE_LINE)
             return _TWO_LINES if self._lines.has_more() else fault.problem
-        if fault.kind == "timeout" and not self._has_answered:
-            return (
-                f"{fault.problem} over its first answer. Does it flush its output after each line?"
-            )
+        if fault.kind == "timeout":
+            return f"{fault.problem}. If it had answered, did it end the line and flush its output?"
         if fault.kind == "crash" and not self._has_answered:
             return ": ".join(filter(None, (fault.problem, _windows_ending(self.bot.program))))
         return fault.problem
@@ -135,8 +134,8 @@ def why_not_started(program: Program, error: OSError) -> str:
     name, line = program.command[0], _first_line(program)
     if error.errno == errno.ENOEXEC:
         return (
-            f"the first line of {name} does not say what runs it. "
-            "Put that first in the command, as in `node bot.js`"
+            f"the first line of {name}, {line[:40]!r}, does not start with #! and what runs it. "
+            "Mend that, or put what runs it first in the command, as in `node bot.js`"
         )
     if line.startswith("#!") and error.filename == program.arguments()[0]:
         missing = f"the first line of {name}, {line!r}, names nothing that can be run"
@@ -167,7 +166,7 @@ def _parsed(line: bytes) -> object:
         return from_json(line)
     except ValueError:
         shown = quoted(line.decode(errors="replace").strip())
-        raise IllegalAnswer(f"wrote {shown}, which is not JSON") from None
+        raise IllegalAnswer(f"wrote {shown}, which is not JSON. {_ELSEWHERE}") from None
 
 
 def _line(message: object) -> bytes:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from oldmaid_core.game.errors import warn
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import Variant
@@ -111,6 +112,15 @@ def differences(then: Any, now: Any, defaults: Collection[str], place: str = "")
     else:
         was, is_now = ("not set" if value is None else json.dumps(value) for value in (then, now))
         yield f"{place} was {was}; it is now {is_now}"
+
+
+def warn_of_programs(names: Collection[str], consequence: str) -> None:
+    """A program may read any file, so `differences` cannot vouch for one."""
+    if names:
+        warn(
+            f"only the files that a program's command names were checked, for {', '.join(names)}. "
+            f"If another of their files has changed, {consequence}."
+        )
 
 
 def _hand_ins(plan: Plan) -> Iterator[HandIn]:

@@ -28,7 +28,7 @@ from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.arguments import read_settings
-from oldmaid_core.tournament.header import Header, differences, header_of
+from oldmaid_core.tournament.header import Header, differences, header_of, warn_of_programs
 from oldmaid_core.tournament.plan import Plan, code_digest
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.scoreboard import Lineup
@@ -171,6 +171,7 @@ class StoredRun:
         if reasons:
             listed = "".join(f"\n  {reason}" for reason in reasons)
             raise ConfigError(f"this match cannot be played as it was in {self.path}:{listed}")
+        warn_of_programs([bot.name for bot in present if bot.program], "this match may differ")
 
 
 def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None) -> Replay:

@@ -24,7 +24,7 @@ from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament import results_file
-from oldmaid_core.tournament.header import Header, differences
+from oldmaid_core.tournament.header import Header, differences, warn_of_programs
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
 from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
 
@@ -82,12 +82,9 @@ class Store:
         is_update = bool(update and may_differ)
         if stored:
             self._check_same_run(stored, header, update)
-            if programs and not update:
+            if not update:
                 advice = "add --update" if header.settings["against"] else "give another --out"
-                warn(
-                    f"only the files that a program's command names were checked, for "
-                    f"{', '.join(programs)}. If another of their files has changed, {advice}."
-                )
+                warn_of_programs(programs, advice)
             with results_file.reading(self._path) as db:
                 assert db
                 if is_update:

@@ -98,9 +98,18 @@ def test_html_shows_each_name_and_gains_no_markup(output, arguments, status, nam
     assert all(json.loads(each)["pieces"] and "<" not in each for each in data)
 
 
+@pytest.mark.parametrize("name", [*NAMES, FAULTY])
+def test_an_authors_page_gains_no_markup(output, name):
+    output("report", "night.db", f"--bot={name}", "--html", "page.html")
+    html = Path("page.html").read_bytes().decode()
+    page = Page(html)
+    assert WRITTEN_OUT.get(name, name) in page.text
+    assert (CONTROL.search(html), {"img", "script"} & set(page.tags)) == (None, set())
+
+
 @pytest.mark.slow
 def test_a_replay_command_survives_the_shell(output):
-    (command, _) = re.findall("To see it: (.*)", output("report", "night.db"))
+    (command,) = re.findall("To see it: (.*)", output("report", "night.db"))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         command, shell=True, env=os.environ | {"PATH": path}, capture_output=True, text=True

@@ -22,7 +22,9 @@ def test_the_fault_says_how_and_that_advice_works(write, export, isolate):
     faults = first_faults(run_tournament(bots=export, isolate=isolate, **SMALL))
     assert faults.keys() == {"ann"}
     assert "lies beside the bot" in faults["ann"].problem
-    assert faults["ann"].problem.endswith(f"In bot.py, open it as {ADVISED}")
+    assert faults["ann"].problem.endswith(
+        f"In bot.py, import Path from pathlib, and open it as {ADVISED}"
+    )
     assert Path.cwd().name not in faults["ann"].problem
 
 

@@ -143,7 +143,7 @@ def test_one_that_never_flushes_is_asked_about_that(write, monkeypatch):
     monkeypatch.setattr(process, "STARTING_SECONDS", 2.1)
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     write("noflush.py", "import sys\nfor line in sys.stdin: '\"ask\"' in line and print(0)")
-    with pytest.raises(PluginError, match=r"2\.1 seconds over its first answer\. Does it flush"):
+    with pytest.raises(PluginError, match=r"2\.1 seconds\. If it .* and flush its output"):
         play_match("classic", [f'program:"{PYTHON}" -S noflush.py', "random"])
 
 
@@ -194,7 +194,7 @@ def test_a_wrapped_one_is_charged_for_computing_and_not_for_being_kept_waiting(p
     bots = ["program:sh waits.sh", "program:sh loops.sh", "hider"]
     faults = first_faults(run_tournament(bots=bots, timeout=0.3, **SMALL))
     assert faults.keys() == {"loops"}
-    assert faults["loops"].problem.endswith("took more than 0.3 seconds")
+    assert "took more than 0.3 seconds" in faults["loops"].problem
 
 
 DEBUG_JS = """
@@ -253,7 +253,7 @@ FIRST_LINES = {
     "#!/bin/sh\r": r"'#!/bin/sh\r', ends as lines do on Windows",
     "#!/usr/bin/env sh\r": r"'#!/usr/bin/env sh\r', ends as lines do on Windows",
     "#!/bin/no-such-shell": "'#!/bin/no-such-shell', names nothing that can be run",
-    "# my bot": "does not say what runs it",
+    "# my bot": "does not start with #!",
 }
 
 

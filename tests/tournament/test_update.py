@@ -121,7 +121,9 @@ for message in map(json.loads, sys.stdin):
     ],
     ids=["entrant", "opponent"],
 )
-def test_a_program_plays_again_though_no_file_that_it_names_has_changed(write, roles, says):
+def test_a_program_plays_again_though_no_file_that_it_names_has_changed(
+    write, oldmaid, roles, says
+):
     options = roles | {"rounds": 10, "repetitions": 2, "workers": 1}
     write("main.py", MAIN)
     write("brain.py", "choose = lambda view: 0")
@@ -129,6 +131,7 @@ def test_a_program_plays_again_though_no_file_that_it_names_has_changed(write, r
     write("brain.py", "choose = lambda view: view['fan_size'] - 1")
     with pytest.warns(UserWarning, match="only the files that a program's command names"):
         assert run_tournament(**options, out=OUT) == first
+    assert "this match may differ" in oldmaid("replay", OUT, "--match", 1).stderr
     with pytest.warns(UserWarning, match=says):
         updated = run_tournament(**options, out=OUT, update=True)
     assert updated.variants[0].standings != first.variants[0].standings
