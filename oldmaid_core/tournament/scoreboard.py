@@ -12,9 +12,7 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
-from oldmaid_core.tournament.results import (
-    Measure,
-)
+from oldmaid_core.tournament.results import Measure
 
 
 @dataclass(frozen=True, kw_only=True)

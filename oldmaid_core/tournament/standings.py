@@ -208,9 +208,8 @@ def _overall(header: Header, boards: Sequence[Scoreboard]) -> _Ranked[OverallSta
     sound = [
         name for name in shares if not any(board.totals[at].faults for board, at in field[name])
     ]
-    estimates = {}
-    if repetitions > 1:
-        estimates = {name: average([*map(plain_estimate, own)]) for name, own in shares.items()}
+    faulty = shares.keys() - sound if repetitions > 1 else ()
+    estimates = {name: average([*map(plain_estimate, shares[name])]) for name in faulty}
     if repetitions > 1 and sound:
         fits = [
             _estimates(header, board, {field[name][n][1]: shares[name][n] for name in sound})
