@@ -105,6 +105,14 @@ class Rule(BaseModel):
         """For a deck: the cards that pair only with one other card, whatever `pairing` says."""
         return {}
 
+    def card_pictures(self) -> Mapping[Card, tuple[str, str]]:
+        """For a deck: an emoji and a caption for each picture card that is drawn with them."""
+        return {}
+
+    def starting_lives(self) -> int | None:
+        """For a match rule: how many lost rounds put a player out of the match, if any do."""
+        return None
+
     def possible_swaps(self, holding: Sequence[bool], draws: int) -> Sequence[Swap]:
         """For an interlude: the answers that its hook picks from, each as likely as the next.
 

@@ -7,14 +7,14 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from oldmaid_core.game.chance import stream
-from oldmaid_core.game.errors import ConfigError, warn
+from oldmaid_core.game.errors import ConfigError, blaming, warn
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.pack import Pack
 from oldmaid_core.game.referee import Referee
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.settings import read_only, rule_settings
-from oldmaid_core.game.stage import RuleManager, Stage, StageError
+from oldmaid_core.game.stage import RuleManager, Stage, StageError, title
 from oldmaid_core.game.strategy import Fan, PublicRules
 from oldmaid_core.game.turns import TurnOrder
 
@@ -23,6 +23,8 @@ MAX_PLAYERS = 16
 
 Direction = Literal["clockwise", "anticlockwise"]
 Listener = Callable[[Event], None]
+Pictures = Mapping[str, tuple[str, str]]
+"""By a card's name: its emoji and its caption."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +94,22 @@ class Variant:
     def ignores_rounds(self) -> bool:
         """Whether the agreed number of rounds means nothing here."""
         return self.rules["match"].ignores_rounds
+
+    @property
+    def pictures(self) -> Pictures:
+        """What the deck draws on its picture cards."""
+        deck = self.rules["deck"]
+        with blaming(f"{title(deck)}: card_pictures"):
+            drawn = deck.card_pictures().items()
+            return {card.rank: (str(emoji), str(caption)) for card, (emoji, caption) in drawn}
+
+    @property
+    def lives(self) -> int | None:
+        """How many lost rounds put a player out of the match, if the match rule says."""
+        match = self.rules["match"]
+        with blaming(f"{title(match)}: starting_lives"):
+            lives = match.starting_lives()
+            return None if lives is None else int(lives)
 
     @cached_property
     def settings(self) -> Mapping[str, Any]:

@@ -19,7 +19,7 @@ from oldmaid_core.game.events import (
     WentOut,
     event_to_dict,
 )
-from oldmaid_core.report.text import as_json, ordinal, plural, printable
+from oldmaid_core.report.text import as_json, listed, ordinal, plural, printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay
 
@@ -97,6 +97,26 @@ class Narrator:
         if event.removed:
             lines.append(f"Taken out before the deal: {self.cards(event.removed)}")
         return lines
+
+    def drops_out(self, seat: int) -> str:
+        """A seat has played its last round."""
+        return f"{self.does(seat, 'drops')} out of the match."
+
+    def result(self, places: Sequence[float], points: Sequence[float] | None = None) -> str:
+        """Who won the match: with their points if those decide it, or else with who came next."""
+        first, *others = (
+            [seat for seat, its_place in enumerate(places) if its_place == place]
+            for place in sorted(set(places))
+        )
+        score = ""
+        if points is not None:
+            total, others = points[first[0]], []
+            score = f", with {points_text(total)} point{'' if total == 1 else 's'}"
+        won = f"The winners{score and f'{score} each'}: {listed(map(self.name, first))}."
+        if len(first) == 1:
+            won = f"{self.does(first[0], 'wins')} the match{score}."
+        behind = "; then ".join(listed(map(self.name, seats)) for seats in others)
+        return f"{won} Next: {behind}." if others else won
 
     def name(self, seat: int) -> str:
         """A seat in mid-sentence."""

@@ -13,7 +13,7 @@ from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Dealt, Event, RoundEnded, RoundStarted, WentOut
-from oldmaid_core.game.match import Match, Seeds
+from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
@@ -82,7 +82,7 @@ def play_at_terminal(
         else:
             raise
     else:
-        result = _places(match, narrator) if table.ranks_by_place else _winners(match, narrator)
+        result = narrator.result(match.places, None if table.ranks_by_place else match.points)
         screen.say(screen.look.strong(result))
     screen.say(*habits.verdict())
 
@@ -104,28 +104,6 @@ def _welcome(variant: Variant, narrator: Narrator) -> list[str]:
         f"To order your fan, {ORDER_EXAMPLES}." if arranges else "Fans are mixed for you.",
         "Enter leaves any choice to chance, ? shows the rules, and q leaves the table.",
     ]
-
-
-def _winners(match: Match, narrator: Narrator) -> str:
-    first, *others = seats = match.winners
-    total = match.points[first]
-    points = f"{points_text(total)} point{'' if total == 1 else 's'}"
-    if not others:
-        return f"{narrator.does(first, 'wins')} the match, with {points}."
-    return f"The winners, with {points} each: {listed(map(narrator.name, seats))}."
-
-
-def _places(match: Match, narrator: Narrator) -> str:
-    """Who won, and then the others in order, with those who tie side by side."""
-    first, *others = (
-        [seat for seat, its_place in enumerate(match.places) if its_place == place]
-        for place in sorted(set(match.places))
-    )
-    won = f"The winners: {listed(map(narrator.name, first))}."
-    if len(first) == 1:
-        won = f"{narrator.does(first[0], 'wins')} the match."
-    behind = "; then ".join(listed(map(narrator.name, seats)) for seats in others)
-    return f"{won} Next: {behind}." if others else won
 
 
 class Human(Strategy):

@@ -8,26 +8,23 @@ shows. A long round has tens of thousands, so each of these is an index into a l
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, groupby
+from itertools import count, groupby
 from typing import Any, TypeVar
 
 from oldmaid_core.game.cards import SUIT_SYMBOLS, Card
 from oldmaid_core.game.events import (
     Dealt,
     Discarded,
-    Drew,
     Event,
-    RoundEnded,
     RoundStarted,
-    Swapped,
     TookFromPile,
     WentOut,
 )
+from oldmaid_core.report.html.moves import move_of
 from oldmaid_core.report.story import (
     Narrator,
     Story,
     plain_face,
-    points_text,
     printed_lines,
     told_rounds,
 )
@@ -139,7 +136,8 @@ class _StepWriter:
                 yield self._sighting(self._views[:1], printed_lines(printed, narrator), (), ())
             for event in (item for item in items if isinstance(item, Event)):
                 for seen, views in self._ways_of_seeing(event).items():
-                    yield self._sighting(views, narrator.tell(seen), *_move(seen, narrator))
+                    move = move_of(seen, narrator.absent)
+                    yield self._sighting(views, narrator.tell(seen), *move)
 
     def _ways_of_seeing(self, event: Event) -> dict[Event, list[int | None]]:
         ways = defaultdict(list)
@@ -160,28 +158,3 @@ class _StepWriter:
             self.moves[move],
             [self.cards[card] for card in cards if card is not None],
         ]
-
-
-def _move(event: Event, narrator: Narrator) -> tuple[tuple[object, ...], Iterable[Card | None]]:
-    """A method of `Table` in table.js with its arguments, and the cards that were seen."""
-    match event:
-        case RoundStarted():
-            seats = tuple(seat for seat, _ in event.turned)
-            turned = [card for _, card in event.turned]
-            return ("start", event.dealer, seats, tuple(narrator.absent)), turned
-        case Dealt():
-            return ("deal", event.seat, event.size), event.cards or ()
-        case Discarded():
-            return ("discard", event.seat, event.pairs), event.cards or ()
-        case TookFromPile():
-            return ("take", event.seat), [event.card]
-        case Swapped():
-            return ("swap", event.to), chain(*filter(None, event.hands))
-        case Drew():
-            move = ("draw", event.offerer, event.drawer, event.index, event.raised)
-            return move, [event.card, *(event.fan or ())]
-        case WentOut():
-            return ("out", event.seat), ()
-        case RoundEnded():
-            return ("end", event.loser, tuple(map(points_text, event.points))), [event.maid]
-    return (), ()

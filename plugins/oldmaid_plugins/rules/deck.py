@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from oldmaid_core import Card, Rank, Rule, Tweak, hookimpl
+from oldmaid_plugins.rules.emoji import NAMED, NUMBERED
 from oldmaid_plugins.rules.phrases import card_names, counted, listed, rank_name
 
 RANKS = tuple(map(Rank, ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")))
@@ -116,6 +117,18 @@ class Pictures(Rule):
 
     def card_groups(self) -> list[list[Card]]:
         return [[Card(word, None) for word in group] for group in self._groups]
+
+    def card_pictures(self) -> dict[Card, tuple[str, str]]:
+        twins = [entry[0] for entry in _entries(self.pairs) if len(set(entry)) == 1]
+        if isinstance(self.pairs, int):
+            unused = [name for name in NUMBERED if name not in self.singles]
+            captions = dict(zip(twins, unused, strict=False))
+        elif len(twins) == len(self.pairs) and set(twins) <= NAMED.keys():
+            captions = {name: name for name in twins}
+        else:
+            return {}  # among other words, Turkey may be a country
+        captions |= {name: name for name in self.singles if name in NAMED}
+        return {Card(name, None): (NAMED[text], text) for name, text in captions.items()}
 
     def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> Iterator[Tweak]:
         for count in range(1, len(spare) + 1):

@@ -52,6 +52,9 @@ class Knockout(Rule):
     def oldmaid_match(self, scores: Scores) -> list[int]:
         return [seat for seat in _playing(scores) if scores.losses[seat] < self.lives]
 
+    def starting_lives(self) -> int:
+        return self.lives
+
     def describe(self) -> str:
         return self._sentence(", and the others choose a dealer afresh")
 

@@ -1,5 +1,5 @@
-// The table that a view sees, after the moves that viewer.py wrote. A card is its index in the
-// data's `cards`, or null if it is face down. A move is given the cards that the view saw.
+// The table that a view sees, after the moves that moves.py wrote. A card is any value that
+// stands for it, or null if it is face down. A move is given the cards that the view saw.
 "use strict";
 
 const backs = (count) => Array(count).fill(null);
@@ -12,7 +12,10 @@ class Table {
       open: view === null || view === seat,
       hand: [],
       pairs: 0,
-      notes: [],
+      deals: false,
+      absent: false,
+      out: false,
+      points: null,
     }));
   }
 
@@ -23,13 +26,11 @@ class Table {
   }
 
   start(turned, dealer, turnedFor, absent) {
-    this.seats[dealer].notes.push("dealer");
+    this.seats[dealer].deals = true;
     for (const [at, seat] of turnedFor.entries()) {
       (this.seats[seat].shown ??= []).push({ card: turned[at], marks: ["turned"] });
     }
-    for (const seat of absent) {
-      Object.assign(this.seats[seat], { absent: true, notes: ["out of the match"] });
-    }
+    for (const seat of absent) this.seats[seat].absent = true;
   }
 
   deal(cards, seat, size) {
@@ -66,13 +67,13 @@ class Table {
   }
 
   out(_, seat) {
-    this.seats[seat].notes.push("out");
+    this.seats[seat].out = true;
   }
 
   end([maid], loser, points) {
     this.singleOut(loser, [maid], "maid");
     for (const [number, seat] of this.seats.entries()) {
-      if (!seat.absent) seat.notes.push(`scores ${points[number]}`);
+      if (!seat.absent) seat.points = points[number];
     }
   }
 

@@ -129,7 +129,8 @@ class Viewer {
     this.find(".more").hidden = scrollTop + clientHeight >= scrollHeight - 2;
   }
 
-  drawSeat({ hand, shown, pairs, notes }, number) {
+  drawSeat({ hand, shown, pairs, deals, absent, out, points }, number) {
+    const notes = [deals && "dealer", absent && "out of the match", out && "out", points && `scores ${points}`];
     const facts = [pairs && `${plural(pairs, "pair")} down`, ...notes].filter(Boolean);
     const name = element("strong", "", this.data.seats[number]);
     return element(

@@ -1,0 +1,35 @@
+"""What a card shows on paper and on a screen."""
+
+import unicodedata
+from typing import NamedTuple
+
+from oldmaid_core.game.cards import JOKER, SUIT_SYMBOLS, Card
+from oldmaid_core.game.variant import Pictures
+from oldmaid_core.report.text import printable, spoken
+
+
+class Face(NamedTuple):
+    """As JSON, it is what `drawCard` takes in cards.js."""
+
+    text: str
+    """A rank, a word, or the caption of a picture."""
+    suit: str
+    """Its symbol, or nothing."""
+    picture: str
+    """An emoji, or nothing."""
+    spoken: str
+
+    @classmethod
+    def of(cls, card: Card, pictures: Pictures) -> "Face":
+        """The face of a card, in a variant that has these pictures."""
+        if card.suit:
+            return cls(card.rank, SUIT_SYMBOLS[card.suit], "", spoken(card).removeprefix("the "))
+        plain = ("🃏", "Joker") if card.rank == JOKER else ("", card.rank)
+        picture, text = map(printable, pictures.get(card.rank, plain))
+        return cls(text, "", picture, text)
+
+    def __str__(self) -> str:
+        """For a page. A word that runs right to left is fenced off, or it would reorder a list."""
+        text = f"{self.picture} {self.text}{self.suit}".lstrip()
+        is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+        return f"\u2068{text}\u2069" if is_reversed else text
