@@ -83,6 +83,13 @@ def _merged(by_size: Mapping[int, Sequence[str]]) -> Iterator[str]:
                 yield f"With {fewest}{f' to {others[-1]}' if others else ''} players: {words}"
 
 
+def aim(variant: Variant) -> str:
+    """What to try for in a round, in a sentence or two."""
+    if variant.maid_is_wanted:
+        return "Try to be the one who is left with the maid."
+    return "Make pairs, and get rid of all your cards. Do not be left with the maid."
+
+
 def maid_sentence(variant: Variant) -> str:
     """Which card is the maid, as far as anyone can know before a round."""
     maids = sorted(variant.pack.possible_maids)
