@@ -61,6 +61,8 @@ class Rule(BaseModel):
     """Set by a go_out rule under which the first player out ends the round, with `END_ROUND`."""
     drops_losers: ClassVar[bool] = False
     """Set by a match rule that puts the maid's holder out, to warn if the maid is wanted."""
+    ignores_points: ClassVar[bool] = False
+    """A match rule's promise that points decide nothing, so the rule sheet leaves them out."""
     behaviour_version: ClassVar[int] = 1
     """Raise it when some seed would play differently, so that no results file mixes the two."""
 
@@ -73,14 +75,16 @@ class Rule(BaseModel):
             cls.__annotations__ = declared | dict.fromkeys(reserved, ClassVar)
         cls.name = own.get("name") or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         cls.tabulable = own.get("tabulable") is True
+        cls.ignores_points = own.get("ignores_points") is True
         cls.changes_nothing = own.get("changes_nothing") is True
         for promise in ("plays_agreed_rounds", "never_swaps"):
             setattr(cls, promise, own.get(promise) is True or cls.changes_nothing)
         if own.get("__doc__") and "describe" not in own:
             # A parent's sentence would describe the parent's rule.
             cls.describe = Rule.describe  # type: ignore[method-assign]
-        if "describe" in vars(cls) and "describe_in" not in own:
-            cls.describe_in = Rule.describe_in  # type: ignore[method-assign]
+        for method in ("describe_in", "describe_aim"):
+            if "describe" in vars(cls) and method not in own:
+                setattr(cls, method, getattr(Rule, method))
 
     def __setattr__(self, name: str, value: object) -> None:
         # `frozen` lets private attributes through, and the rule may set those while it is made.
@@ -94,8 +98,12 @@ class Rule(BaseModel):
         return " ".join(inspect.cleandoc(text).partition("\n\n")[0].split())
 
     def describe_in(self, game: PublicRules) -> str:
-        """The same, for a rule whose words depend on the rest of the game."""
+        """Its words in this game, which the sheet uses. Empty if it has nothing to say here."""
         return self.describe()
+
+    def describe_aim(self) -> str:
+        """For a scoring rule: what to try for, if a round is not simply decided by the maid."""
+        return ""
 
     def card_groups(self) -> Iterable[Collection[Card]]:
         """For a deck: groups in which any two cards pair, whatever `pairing` says."""

@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Literal
 
+from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import stream
-from oldmaid_core.game.errors import ConfigError, blaming, warn
+from oldmaid_core.game.errors import ConfigError, PluginError, blaming, quoted, warn
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import STAGES
 from oldmaid_core.game.pack import Pack
@@ -95,15 +96,24 @@ class Variant:
         """Whether the agreed number of rounds means nothing here."""
         return self.rules["match"].ignores_rounds
 
-    @property
+    @cached_property
     def pictures(self) -> Pictures:
         """What the deck draws on its picture cards."""
-        deck = self.rules["deck"]
-        with blaming(f"{title(deck)}: card_pictures"):
-            drawn = deck.card_pictures().items()
-            return {card.rank: (str(emoji), str(caption)) for card, (emoji, caption) in drawn}
+        deck, pictures = self.rules["deck"], {}
+        with blaming(who := f"{title(deck)}: card_pictures"):
+            answer: object = deck.card_pictures()
+        for entry in answer.items() if isinstance(answer, Mapping) else [None]:
+            match entry:
+                case (Card(rank, None), (str(emoji), str(caption))):
+                    pictures[rank] = emoji, caption
+                case _:
+                    raise PluginError(
+                        f"{who} gave {quoted(entry or answer)}. "
+                        "It must map each Card, which has no suit, to (emoji, caption)."
+                    )
+        return pictures
 
-    @property
+    @cached_property
     def lives(self) -> int | None:
         """How many lost rounds put a player out of the match, if the match rule says."""
         match = self.rules["match"]
@@ -190,6 +200,8 @@ class Variant:
             settings=read_only(table.settings),
             _kind_and_mate=dict(table.pack.kind_and_mate),
             _maid_codes=frozenset([card.code for card in table.pack.possible_maids]),
+            lives=table.lives,
+            pictures=read_only(table.pictures),
         )
 
     def _check_opener(self) -> None:

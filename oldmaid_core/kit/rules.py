@@ -37,7 +37,7 @@ from oldmaid_core.odds.turns import dealt_sizes, lists_swaps, swaps_at
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word, fold
 from oldmaid_core.report.check import Check
-from oldmaid_core.report.rule_sheet import described
+from oldmaid_core.report.rule_sheet import aim, described
 from oldmaid_core.report.text import plural
 from oldmaid_core.running.seat import blind_match
 from oldmaid_core.tournament.plan import make_plan
@@ -351,6 +351,7 @@ def try_settings(variant: Variant) -> None:
     settings_of(variant)
     for rule in variant.all_rules:
         described(rule, variant.public_rules(variant.min_players))
+    aim(variant)
 
 
 def try_closely(copy: Variant, variant: Variant, players: int) -> None:

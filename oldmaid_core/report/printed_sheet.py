@@ -4,16 +4,19 @@ from collections import Counter
 from math import ceil, sqrt
 from typing import NamedTuple
 
-from oldmaid_core.game.cards import JOKER, SUIT_SYMBOLS, Card
+from oldmaid_core.game.cards import JOKER
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.api import odds_for_sheet
+from oldmaid_core.report.faces import Face
 from oldmaid_core.report.odds import column, points_say_more, position_name, seat_name
-from oldmaid_core.report.rule_sheet import sections
+from oldmaid_core.report.rule_sheet import PAIR_HEADERS, Pair, plain_face, sections, sheet_title
 from oldmaid_core.report.text import as_table, for_markdown
 from oldmaid_core.running.jobs import Progress
 
 _MOST_PLAYERS_WITH_ODDS = 6
 _FEWEST_ACROSS, _MOST_ACROSS = 4, 7
+_LETTERS_ACROSS = 80
+"""About how many letters of the smallest print fit on a row of cards."""
 _ODDS_NOTE = (
     "These are for {} in which every choice is made at random. Seats count from the {}, in the "
     "direction of play."
@@ -36,15 +39,16 @@ class _Odds(NamedTuple):
 
 def markdown_sheet(variant: Variant, progress: Progress) -> str:
     """The sheet as Markdown."""
-    blocks = [f"# {_paragraph(variant.name)}", _paragraph(variant.description)]
-    for heading, text in sections(variant).items():
-        blocks += [f"## {heading}", _paragraph(text)]
+    blocks = [f"# {_paragraph(sheet_title(variant))}", _paragraph(variant.description)]
+    for heading, (text, pairs) in sections(variant).items():
+        table = pairs and as_table(PAIR_HEADERS, map(Pair.cells, pairs), markdown=True, left=(0, 1))
+        blocks += [f"## {heading}", table or _paragraph(text)]
     note, figures = _odds(variant, progress)
     blocks += ["## Each seat's odds", note]
     for odds in figures:
         blocks += [f"### {odds.title}", as_table(odds.headers, odds.rows, markdown=True)]
     if cards := Counter(_cards_to_make(variant)):
-        rows = [[face, str(copies)] for face, copies in cards.items()]
+        rows = [[plain_face(face), str(copies)] for face, copies in cards.items()]
         blocks += ["## Cards to make", as_table(["card", "copies"], rows, markdown=True)]
     return "\n\n".join(filter(None, blocks))
 
@@ -56,14 +60,21 @@ def html_sheet(variant: Variant, progress: Progress) -> str:
     cards, (note, odds) = _cards_to_make(variant), _odds(variant, progress)
     return render(
         "rule_sheet.html",
+        title=sheet_title(variant),
         variant=variant,
         sections=sections(variant),
         odds_note=note,
         odds=odds,
         cards=cards,
-        # A card has the shape of the page, so as many fit down it as across it.
-        across=min(max(ceil(sqrt(len(cards))), _FEWEST_ACROSS), _MOST_ACROSS),
+        across=_across(cards),
     )
+
+
+def _across(cards: list[Face]) -> int:
+    """Enough cards in a row to fill one page, or fewer, to leave room for the longest word."""
+    longest = max((len(word) for face in cards for word in face.text.split()), default=1)
+    for_one_page = ceil(sqrt(len(cards)))  # a card has the shape of the page
+    return max(min(for_one_page, _LETTERS_ACROSS // longest, _MOST_ACROSS), _FEWEST_ACROSS)
 
 
 def _paragraph(text: str) -> str:
@@ -93,11 +104,12 @@ def _odds(variant: Variant, progress: Progress) -> tuple[str, list[_Odds]]:
     return _ODDS_NOTE.format(what, name(0)), odds
 
 
-def _cards_to_make(variant: Variant) -> list[str]:
+def _cards_to_make(variant: Variant) -> list[Face]:
     """The face of every card that any size of table needs, unless an ordinary pack will do."""
-    cards: Counter[Card] = Counter()
-    for players in variant.table_sizes:
-        cards |= Counter(variant.at(players).pack.deck)
-    if all(card.suit or card.rank == JOKER for card in cards):
+    tables = [variant.at(players) for players in variant.table_sizes]
+    if all(card.suit or card.rank == JOKER for table in tables for card in table.pack.deck):
         return []
-    return [card.rank + SUIT_SYMBOLS.get(card.suit or "", "") for card in cards.elements()]
+    faces: Counter[Face] = Counter()
+    for table in tables:
+        faces |= Counter(Face.of(card, table.pictures) for card in table.pack.deck)
+    return list(faces.elements())

@@ -1,11 +1,14 @@
 """A variant's rules as prose: each rule's own words, and an example that the rules have played."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, takewhile
-from operator import itemgetter
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import chain, combinations, groupby, islice, takewhile
 from random import Random
+from textwrap import indent
+from typing import NamedTuple, TypeVar
 
-from oldmaid_core.game.cards import RANK_NAMES
+from oldmaid_core.game.cards import JOKER, RANK_NAMES, Card
 from oldmaid_core.game.errors import PluginError, blaming, quoted
 from oldmaid_core.game.events import (
     Dealt,
@@ -16,140 +19,233 @@ from oldmaid_core.game.events import (
     TookFromPile,
     WentOut,
 )
-from oldmaid_core.game.rule import Rule
+from oldmaid_core.game.pack import UNPAIRABLE, Cards, Hand, Pack
+from oldmaid_core.game.rule import Rule, stages_of
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.strategy import Fan, PublicRules
-from oldmaid_core.game.variant import Variant
-from oldmaid_core.report.text import filled, listed, plural, spoken
+from oldmaid_core.game.variant import MIN_PLAYERS, Pictures, Variant
+from oldmaid_core.report.faces import Face
+from oldmaid_core.report.text import as_table, filled, listed, plural, spoken
 from oldmaid_core.running.seat import blind_match
 
+T = TypeVar("T", bound=Hashable)
+
 _MOST_MAIDS_NAMED = 4
+_MOST_REMOVALS_TRIED = 120
 _FAN: dict[Fan, str] = {
-    "arranged": "Whoever is drawn from may first put their cards in any order they like.",
-    "shuffled": "Whoever is drawn from must first mix their cards, so that nobody knows which is "
-    "where.",
-    "bluffing": "Whoever is drawn from may first put their cards in any order they like, and may "
-    "push one card up as a bait or a bluff. The drawer may still take any card.",
+    "arranged": "Before someone takes a card from you, you may put your cards in any order.",
+    "shuffled": "Before someone takes a card from you, you must mix your cards, so that even you "
+    "do not know which is where.",
+    "bluffing": "Before someone takes a card from you, you may put your cards in any order, and "
+    "push one up to tempt or to trick them. They may still take any card.",
 }
+PAIR_HEADERS = ("this card", "pairs with")
 
 _COMPASS = ("North", "East", "South", "West")
 _EXAMPLE_DRAWS = 3
 _EXAMPLE_SEEDS = 10
 
 
+class Pair(NamedTuple):
+    """Any of `cards` pairs with any of `mates`. With no `mates`, any two of them pair."""
+
+    cards: tuple[Face, ...]
+    mates: tuple[Face, ...]
+
+    def cells(self) -> tuple[str, str]:
+        """Under `PAIR_HEADERS`, as plain text."""
+        sides = [_faces(side, "or") if side[1:] else plain_face(*side) for side in self if side]
+        return sides[0], sides[1] if self.mates else "any other of these"
+
+    def __str__(self) -> str:
+        if self.mates:
+            return f"{_faces(self.cards, 'or')} with {_faces(self.mates, 'or')}"
+        return f"any two of {_faces(self.cards, 'and')}"
+
+
+class Section(NamedTuple):
+    """What stands under one heading: a paragraph, or a table of pairs."""
+
+    text: str = ""
+    pairs: tuple[Pair, ...] = ()
+
+
 def rule_sheet(variant: Variant, width: int | None = None) -> str:
     """Rules that a family could play from, as plain text."""
-    blocks = [filled(variant.name, None) + "\n" + "=" * min(len(variant.name), width or 80)]
+    name = sheet_title(variant)
+    blocks = [filled(name, None) + "\n" + "=" * min(len(name), width or 80)]
     if variant.description.strip():
         blocks.append(filled(variant.description, width))
-    for heading, text in sections(variant).items():
-        blocks.append(f"{heading}\n{filled(text, width, '  ')}")
+    for heading, (text, pairs) in sections(variant).items():
+        table = pairs and as_table(PAIR_HEADERS, map(Pair.cells, pairs), left=(0, 1))
+        blocks.append(f"{heading}\n{indent(table or filled(text, width and width - 2), '  ')}")
     return "\n\n".join(blocks)
 
 
-def sections(variant: Variant) -> dict[str, str]:
-    """A paragraph for each heading: the rules, an example, and where the rules come from."""
-    paragraphs = {
-        **rule_sections(variant),
+def sheet_title(variant: Variant) -> str:
+    """The variant's name, with the game's if it lacks that."""
+    says_so = re.search("old.?maid", variant.name, re.IGNORECASE)
+    return variant.name if says_so else f"Old Maid: {variant.name}"
+
+
+def sections(variant: Variant) -> dict[str, Section]:
+    """By heading: the rules, an example, and where the rules come from."""
+    more = {
         "For example": " ".join(example_turn(variant)),
         "Also called": ", ".join(variant.also_called),
         "Source": "; ".join(variant.source),
     }
-    return {heading: text for heading, text in paragraphs.items() if text}
+    return _rules(variant) | {heading: Section(text) for heading, text in more.items() if text}
 
 
 def rule_sections(variant: Variant) -> dict[str, str]:
-    """The rules alone. A sentence that holds only for some numbers of players says for which."""
-    by_size = {players: _sentences(variant.at(players), players) for players in variant.table_sizes}
-    paragraphs = {"The table": [f"For {variant.player_range} players, who sit in a circle."]}
-    for heading in by_size[variant.min_players]:
-        sentences = {players: each[heading] for players, each in by_size.items()}
-        paragraphs.setdefault(heading, []).extend(_merged(sentences))
-    return {heading: " ".join(" ".join(text).split()) for heading, text in paragraphs.items()}
-
-
-def _merged(by_size: Mapping[int, Sequence[str]]) -> Iterator[str]:
-    """One paragraph, from its sentences at each number of players."""
-    lead_in = ""
-    for versions in filter(any, zip(*by_size.values(), strict=True)):
-        if len(set(versions)) == 1:
-            yield lead_in + versions[0]
-            lead_in = ""
-            continue
-        lead_in = "With any number: "
-        for words, run in groupby(zip(by_size, versions, strict=True), key=itemgetter(1)):
-            fewest, *others = (players for players, _ in run)
-            if words:
-                yield f"With {fewest}{f' to {others[-1]}' if others else ''} players: {words}"
+    """The rules alone, as a paragraph for each heading."""
+    return {
+        heading: text or f"Pair {'; '.join(map(str, pairs))}."
+        for heading, (text, pairs) in _rules(variant).items()
+    }
 
 
 def aim(variant: Variant) -> str:
     """What to try for in a round, in a sentence or two."""
-    if variant.maid_is_wanted:
-        return "Try to be the one who is left with the maid."
-    return "Make pairs, and get rid of all your cards. Do not be left with the maid."
+    return _merged({players: _aim(variant.at(players)) for players in variant.table_sizes})
 
 
 def maid_sentence(variant: Variant) -> str:
     """Which card is the maid, as far as anyone can know before a round."""
     maids = sorted(variant.pack.possible_maids)
-    if len(maids) == 1:
-        return f"The maid is {spoken(maids[0])}."
+    names = [_named(card, variant.pictures) for card in maids]
+    if variant.pack.only_maid:
+        return f"The maid is {names[0]}."
+    if lone := [card for card in maids if not _can_pair(card, variant.pack)]:
+        which = listed([_named(card, variant.pictures) for card in lone], "or")
+        text = f"The maid is {which}{', whichever is in play' if lone[1:] else ''}."
+        otherwise = " If that was taken out, the maid is the card that is left without a partner."
+        return text if lone == maids else text + otherwise
     if len({card.rank for card in maids}) == 1:
-        return f"The maid is the {RANK_NAMES[maids[0].rank]} that is left without a partner."
+        which = f"the {RANK_NAMES[maids[0].rank]}" if maids[1:] else names[0]
+        return f"The maid is {which} that is left without a partner."
     if set(maids) == set(variant.pack.deck):
         which = "any card"
     elif len(maids) <= _MOST_MAIDS_NAMED:
-        which = listed(map(spoken, maids), "or")
+        which = listed(names, "or")
     else:
         which = f"any of {len(maids):,} cards"
     return f"The maid is the card that is left without a partner, and it may be {which}."
 
 
+def described(rule: Rule, game: PublicRules) -> str:
+    """The sentences that a rule gives for itself. Raises PluginError if it cannot give any."""
+    return _checked(f"{title(rule)}: describe", lambda: rule.describe_in(game))
+
+
+def _checked(who: str, ask: Callable[[], object]) -> str:
+    with blaming(who):
+        words = ask()
+    if not isinstance(words, str):
+        raise PluginError(f"{who} gave {quoted(words)}, where text is needed.")
+    words = " ".join(words.split())
+    return f"{words}." if words[-1:].isalnum() else words
+
+
+def _rules(variant: Variant) -> dict[str, Section]:
+    by_size = {players: _sentences(variant, players) for players in variant.table_sizes}
+    rules = {}
+    for heading in by_size[variant.min_players]:
+        places = zip(*(sentences[heading] for sentences in by_size.values()), strict=True)
+        text = " ".join(_merged(dict(zip(by_size, each, strict=True))) for each in places)
+        rules[heading] = Section(" ".join(text.split()))
+        if heading == "Pairs":
+            lists = _versions({players: _pairs(variant.at(players)) for players in by_size})
+            for pairs, sizes in lists.items():
+                if pairs:
+                    rules[f"The list of pairs{f' for {sizes}' if len(lists) > 1 else ''}"] = (
+                        Section(pairs=pairs)
+                    )
+    return rules
+
+
 def _sentences(variant: Variant, players: int) -> dict[str, list[str]]:
     """The rules at one size of table. Every size has its sentences in the same places."""
-    words = _words_by_stage(variant, players)
-    wanted = variant.maid_is_wanted
-    early = "anyone is out, or " if variant.may_end_early else ""
-    after, before = ("left", "right") if variant.direction == "clockwise" else ("right", "left")
+    table = variant.at(players)
+    words = _words_by_stage(table, players)
+    is_wanted = table.maid_is_wanted and _points_count(table)
+    verdict = "Whoever holds the maid then loses the round."
+    leftovers = _leftovers(table.pack)
+    may_stay_in = table.may_end_early or {len(cards) for cards in leftovers} != {1}
     return {
-        "The table": [
-            f"Play goes {variant.direction}: the next player, or the one after you, is on your "
-            f"{after}, and the previous player, or the one before you, is on your {before}."
-        ],
+        "The aim": [_aim(table), maid_sentence(table)],
         "Setting up": [
-            *(words[stage] for stage in ("deck", "removal", "dealer")),
-            _other_cards_for_the_dealer(variant, players),
-            words["deal"],
+            f"This game is for {variant.player_range} players. Sit in a circle.",
+            f"Play goes {table.direction}, so the next player is the one on your "
+            f"{'left' if table.direction == 'clockwise' else 'right'}.",
+            words["deck"],
+            words["removal"],
         ],
+        "Dealing": [words["dealer"], words["deal"], "Look at your cards, but keep them hidden."],
         "Pairs": [
+            _pairs_without_suits(table),
             words["pairing"],
-            "Before play starts, everyone lays down all the pairs that they can make, two cards "
-            "at a time.",
-            maid_sentence(variant),
+            "Start by laying down every pair in your hand, two cards at a time.",
         ],
         "Playing": [
             words["pickup"],
-            _FAN[variant.fan],
-            "If the card that you draw makes a pair, lay the pair down; otherwise keep the card.",
-            words["go_out"],
-            words["interlude"] if variant.has_interludes else "",
+            "If the card that you take makes a pair, lay the pair down. If not, keep the card.",
+            _FAN[table.fan],
+            words["interlude"] if table.has_interludes else "",
         ],
-        "Scoring": [
-            f"The round ends as soon as {early}no more pairs can be made.",
-            "Here you want to be left with the maid." if wanted else "Whoever has the maid loses.",
+        "Going out": [
+            words["go_out"],
+            "But nobody is out until the pile is gone." if _has_pile(table, players) else "",
+            f"Once you are out, you {'cannot get' if is_wanted else 'are safe from'} the maid.",
+            "If one draw puts two players out, the one who gave up the card is out first.",
+            "Players who are out before the first turn tie for first.",
+        ],
+        "The end of a round": [
+            _ending(table, leftovers),
+            "" if is_wanted or _own_aim(table) else verdict,
+            "Any others who are still in go out together, just ahead of whoever holds the maid."
+            if may_stay_in
+            else "",
+        ],
+        "Who wins": [
             words["scoring"],
             words["match"],
+            "Keep to the rules for the number of players who began."
+            if variant.tables and table.ranks_by_place
+            else "",
         ],
     }
 
 
-def _other_cards_for_the_dealer(variant: Variant, players: int) -> str:
-    """Pictures have no high and low, so a rule that turns up cards needs an ordinary pack."""
-    turned = variant.referee(players).dealer(None, Random(0)).turned
-    if any(card.suit for _, card in turned) and not any(card.suit for card in variant.pack.deck):
-        return "To find the dealer, use ordinary playing cards or draw lots."
-    return ""
+def _versions(by_size: Mapping[int, T]) -> dict[T, str]:
+    """Each value, with the tables that have it, as in `2 to 4 or 8 players`."""
+    runs: dict[T, list[str]] = {}
+    for value, run in groupby(by_size, by_size.__getitem__):
+        fewest, *others = run
+        runs.setdefault(value, []).append(f"{fewest} to {others[-1]}" if others else str(fewest))
+    return {value: f"{listed(sizes, 'or')} players" for value, sizes in runs.items()}
+
+
+def _merged(by_size: Mapping[int, str]) -> str:
+    """The sentences that every size of table shares, with the others in brackets among them."""
+    versions = _versions(by_size)
+    texts = [re.split(r"(?<=\.) ", text) for text in versions]
+    start = _shared_start(texts)
+    texts = [text[len(start) :] for text in texts]
+    end = _shared_start([text[::-1] for text in texts])[::-1]
+    own = [" ".join(text[: len(text) - len(end)]) for text in texts]
+    asides = [f"(With {n}: {text})" for n, text in zip(versions.values(), own, strict=True) if text]
+    return " ".join([*start, *asides, *end])
+
+
+def _shared_start(texts: Sequence[Sequence[str]]) -> list[str]:
+    alike = takewhile(lambda each: len(set(each)) == 1, zip(*texts, strict=False))
+    return [each[0] for each in alike]
+
+
+def _points_count(variant: Variant) -> bool:
+    return not all(rule.ignores_points for rule in variant.stages["match"].rules)
 
 
 def _words_by_stage(variant: Variant, players: int) -> dict[str, str]:
@@ -158,26 +254,136 @@ def _words_by_stage(variant: Variant, players: int) -> dict[str, str]:
     last_stage = {id(rule): name for name, stage in variant.stages.items() for rule in stage.rules}
     return {
         name: " ".join(
-            described(rule, game) for rule in stage.rules if last_stage[id(rule)] == name
+            described(rule, game)
+            for rule in stage.rules
+            if last_stage[id(rule)] == name
+            and (_points_count(variant) or [*stages_of(type(rule))] != ["scoring"])
         )
         for name, stage in variant.stages.items()
     }
 
 
-def described(rule: Rule, game: PublicRules) -> str:
-    """The sentences that a rule gives for itself. Raises PluginError if it cannot give any."""
-    with blaming(f"{title(rule)}: describe"):
-        words: object = rule.describe_in(game)
-    if not isinstance(words, str):
-        raise PluginError(f"{title(rule)}: describe gave {quoted(words)}, where text is needed.")
-    words = words.strip()
-    return f"{words}." if words[-1:].isalnum() else words
+def _has_pile(variant: Variant, players: int) -> bool:
+    """At this table, or at the last one of a match from which players drop out."""
+    cards, _ = variant.pack.shuffled(Random(0))
+    sizes = (players, MIN_PLAYERS) if variant.lives else (players,)
+    return any(variant.turns(size).referee.deal(cards, Random(0)).pile for size in sizes)
+
+
+def _own_aim(variant: Variant) -> str:
+    """The aim that the scoring rule gives, or the last modifier of it that gives one."""
+    rules = variant.stages["scoring"].rules if _points_count(variant) else ()
+    aims = [_checked(f"{title(rule)}: describe_aim", rule.describe_aim) for rule in rules]
+    return next(filter(None, reversed(aims)), "")
+
+
+def _aim(variant: Variant) -> str:
+    if variant.maid_is_wanted and _points_count(variant):
+        return _own_aim(variant) or "Be the one who is left with the maid."
+    usual = "Make pairs, and get rid of all your cards. Do not be left with the maid."
+    return _own_aim(variant) or usual
+
+
+def _ending(variant: Variant, leftovers: Sequence[Cards]) -> str:
+    """How the players can tell that the round is over."""
+    start = f"The round ends as soon as {'anyone is out, or ' * variant.may_end_early}"
+    counts = {len(cards) for cards in leftovers}
+    if counts == {1}:
+        return f"{start}only one card, the maid, is left among all the hands."
+    if len(counts) != 1:
+        return (
+            f"{start}no more pairs can be made. Other cards that have no partner may be left "
+            "beside the maid. Stop as soon as the last pair is down, with no more turns."
+        )
+    (count,), pack = counts, variant.pack
+    kinds = {pack.kind_of[card.code] for card in chain(*leftovers)} - {UNPAIRABLE}
+    odd = sorted({card for card in pack.deck if pack.kind_of[card.code] in kinds})
+    others = "one other card" if count == 2 else f"{count - 1} other cards"
+    if count == 2 and len({card.rank for card in odd}) == 1:
+        other = "other " * ({card.rank for card in pack.possible_maids} == {odd[0].rank})
+        others = (
+            f"one {other}{RANK_NAMES[odd[0].rank]}" if odd[1:] else _named(odd[0], variant.pictures)
+        )
+    return (
+        f"{start}only {count} cards are left among all the hands: the maid and {others}. "
+        "They make no pair. Stop at once, with no more turns, even if two players have cards."
+    )
+
+
+def _leftovers(pack: Pack) -> list[Cards]:
+    """The cards that are left at the end, after each removal. Empty if those are too many."""
+    if all(_can_pair(card, pack) for card in pack.possible_maids):
+        return [(card,) for card in pack.possible_maids]
+    removals = list(islice(combinations(*pack.removal), _MOST_REMOVALS_TRIED + 1))
+    leftovers = []
+    for removed in removals if len(removals) <= _MOST_REMOVALS_TRIED else ():
+        hand = Hand(pack)
+        hand.take(tuple((Counter(pack.deck) - Counter(removed)).elements()))
+        leftovers.append(tuple(hand.cards))
+    return leftovers
+
+
+def _can_pair(card: Card, pack: Pack) -> bool:
+    return pack.kind_of[card.code] != UNPAIRABLE
+
+
+def _twins(pack: Pack) -> set[Card]:
+    """The cards with no suit that the deck has more than one of."""
+    return {card for card, count in Counter(pack.deck).items() if count > 1 and not card.suit}
+
+
+def _pairs(variant: Variant) -> tuple[Pair, ...]:
+    """How the cards with no suit pair, unless each simply pairs with its twin."""
+    pack, twins = variant.pack, _twins(variant.pack)
+    kinds: dict[int, list[Card]] = {}
+    for card in dict.fromkeys(pack.deck):
+        kinds.setdefault(pack.kind_of[card.code], []).append(card)
+    kinds.pop(UNPAIRABLE, None)
+    rows = []
+    for kind in list(kinds):
+        cards, mates = kinds.get(kind, []), kinds.pop(pack.mate_of[kind], [])
+        is_alone = cards is mates and len(cards) == 1 and cards[0] not in twins
+        if cards and mates and not is_alone and not all(card.suit for card in cards + mates):
+            rows.append((cards, [] if cards is mates and cards[1:] else mates))
+    if all(cards is mates for cards, mates in rows) and len(rows) == len(twins):
+        return ()
+    return tuple(
+        Pair(*(tuple(Face.of(card, variant.pictures) for card in side) for side in row))
+        for row in rows
+    )
+
+
+def _pairs_without_suits(variant: Variant) -> str:
+    twins = [card for card in _twins(variant.pack) if _can_pair(card, variant.pack)]
+    if _pairs(variant):
+        return "The list of pairs says which cards go together."
+    if twins == [Card(JOKER)]:
+        return "Two jokers make a pair."
+    same = "picture" if variant.pictures else "name"
+    return f"Two cards with the same {same} make a pair." if twins else ""
+
+
+def plain_face(face: Face) -> str:
+    """Plain text may not have a face's fences. A left-to-right mark keeps a list in order too."""
+    return str(face).replace("\u2068", "").replace("\u2069", "\u200e")
+
+
+def _faces(faces: Iterable[Face], link: str) -> str:
+    return listed([f'"{plain_face(face)}"' for face in faces], link)
+
+
+def _named(card: Card, pictures: Pictures) -> str:
+    """`the queen of spades`, `the 🫏 Donkey card`, `the "hot" card`."""
+    if card.suit or card.rank == JOKER:
+        return spoken(card)
+    face = Face.of(card, pictures)
+    return f"the {plain_face(face) if face.picture else _faces([face], '')} card"
 
 
 def example_turn(variant: Variant) -> list[str]:
     """Sentences that say who sits where, and tell the first few draws."""
     players = variant.nearest_table(len(_COMPASS))
-    opening = _example_opening(variant, players)
+    opening, pictures = _example_opening(variant, players), variant.at(players).pictures
     clockwise = (
         _COMPASS if players <= len(_COMPASS) else [f"Player {n + 1}" for n in range(players)]
     )
@@ -192,12 +398,12 @@ def example_turn(variant: Variant) -> list[str]:
         match event:
             case Drew(card=card) if card:
                 drawn = card
-                sentences.append(f"{_who_draws(event, names)} and gets {spoken(card)}.")
+                sentences.append(f"{_who_draws(event, names)} and gets {_named(card, pictures)}.")
                 if not event.paired:
                     sentences.append(f"It pairs with nothing, so {names[event.drawer]} keeps it.")
             case Discarded(seat=seat, cards=(first, second)) if drawn:
                 partner = second if first == drawn else first
-                twin = "its twin" if partner == drawn else spoken(partner)
+                twin = "its twin" if partner == drawn else _named(partner, pictures)
                 sentences.append(f"It pairs with {twin}, so {names[seat]} lays both down.")
             case Swapped():
                 sentences.append(_swap(event, names))

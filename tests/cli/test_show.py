@@ -51,8 +51,8 @@ def test_a_name_can_be_narrowed_to_one_thing(oldmaid, name, title, words):
 def test_a_variant_is_found_by_name_or_by_path_and_takes_settings(oldmaid, write):
     assert "jack of spades" in oldmaid("show", "Vieux Garçon").stdout
     shown = oldmaid("show", write("deck.yaml", "name: Ours"), "--set", "dealer.aces=low").stdout
-    assert shown.startswith("Ours\n====\n")
-    assert "aces are low" in shown
+    assert shown.startswith("Old Maid: Ours\n==============\n")
+    assert "Aces are low" in shown
 
 
 def test_the_yaml_loads_back_as_the_same_variant(oldmaid, write):
@@ -68,7 +68,7 @@ def test_a_plugins_rules_and_bots_are_shown_by_name_or_by_its_path(oldmaid, writ
     assert "modifiers: [{rule: multiply, by: ...}]" in modifier.stdout
     assert not modifier.stderr
     both = oldmaid("show", "classic", "--plugin", plugin).stdout
-    assert "Take one queen out" in both
+    assert "Take out one queen" in both
     assert "Plays by the book." in both
 
 

@@ -88,6 +88,15 @@ class Speechless(Rule):
         return None
 
 
+class Aimless(Rule):
+    @hookimpl
+    def oldmaid_scoring(self, outcome):
+        return [place - 1 for place in outcome.places]
+
+    def describe_aim(self):
+        return None
+
+
 class Duplicates(Rule):
     @hookimpl
     def oldmaid_interlude(self, table):
@@ -143,6 +152,7 @@ def test_a_rule_with_no_legal_game_is_not_passed_unplayed():
         (Unseeded, "differs between two runs of one seed"),
         (Forgetful, 'modifier "forgetful": oldmaid_scoring gave 1 scores to 2 players'),
         (Speechless, "describe gave None"),
+        (Aimless, "describe_aim gave None"),
     ],
 )
 def test_a_faulty_rule_fails(rule, words):

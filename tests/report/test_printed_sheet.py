@@ -24,7 +24,7 @@ def page_of(oldmaid, *arguments):
 
 
 def cards_on(page):
-    return [html.unescape(face) for face in re.findall(r'class="card".*<span>(.*)</span>', page)]
+    return [html.unescape(face) for face in re.findall(r'class="card".*<bdi>(.*)</bdi>', page)]
 
 
 def test_both_sheets_have_the_rules_the_example_the_source_and_the_odds(write, oldmaid):
@@ -60,6 +60,22 @@ def test_word_pairs_become_cards_to_cut_out(write, oldmaid):
     assert sorted(cards_on(page_of(oldmaid, ours))) == sorted(faces)
     listed = oldmaid("show", ours, "--format", "markdown").stdout.partition("## Cards to make")[2]
     assert sorted(re.findall(r"\| (.*?) +\| +1 \|", listed)) == sorted(faces)
+
+
+def test_both_sheets_have_a_table_of_pairs(write, oldmaid):
+    ours = write("ours.yaml", WORDS)
+    rows = re.findall("<tr><td><bdi>(.*)</bdi></td><td><bdi>(.*)</bdi>", page_of(oldmaid, ours))
+    assert dict(rows) == PAIRS
+    markdown = oldmaid("show", ours, "--format", "markdown").stdout
+    assert all(re.search(rf"\| {a} +\| {b} +\|", markdown) for a, b in PAIRS.items())
+
+
+def test_numbered_cards_are_cut_out_with_their_pictures(oldmaid):
+    small = ("schwarzer-peter", "--set=deck.pairs=2", "--set=players=2")
+    page = page_of(oldmaid, *small)
+    assert cards_on(page) == ["Apple", "Apple", "Train", "Train", "Peter"]
+    assert re.findall('class="picture">(.)<', page) == [*"🍎🍎🚂🚂🎩"]
+    assert re.search(r"\| 🚂 Train +\| +2 \|", oldmaid("show", *small, "--format=markdown").stdout)
 
 
 def test_users_text_stays_text(write, oldmaid):

@@ -132,8 +132,9 @@ def test_a_question_mark_shows_the_rules_and_changes_nothing(played):
 
     text, events = played("akulina", curious, rounds=1)
     assert events == played("akulina", presses_enter, rounds=1)[1]
-    rules = load_variant("akulina").rules
-    assert all(rules[stage].describe() in text for stage in ("removal", "pickup", "scoring"))
+    akulina = load_variant("akulina")
+    rules = [akulina.rules[stage] for stage in ("deck", "pickup", "scoring")]
+    assert all(rule.describe_in(akulina.public_rules(3)) in text for rule in rules)
 
 
 @pytest.mark.parametrize("seed", range(3))

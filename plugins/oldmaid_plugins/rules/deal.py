@@ -5,11 +5,11 @@ from random import Random
 
 from pydantic import Field
 
-from oldmaid_core import Card, Deal, Hands, Rule, Tweak, hookimpl
-from oldmaid_plugins.rules.phrases import counted, player_at
+from oldmaid_core import Card, Deal, Hands, PublicRules, Tweak, hookimpl
+from oldmaid_plugins.rules.phrases import Worded, counted, number, player_at, way
 
 
-class Around(Rule):
+class Around(Worded):
     """The cards are dealt round the table."""
 
     name = "around"
@@ -43,18 +43,20 @@ class Around(Rule):
     def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> list[Tweak]:
         return [Tweak({"first": at}) for at in range(players) if at != self.first % players]
 
-    def describe(self) -> str:
-        cut = ", and the player before the dealer cuts" if self.cut else ""
-        cards = (
-            f"{counted(self.each, 'card')} to each player" if self.each else "out the whole pack"
+    def _describe_for(self, game: PublicRules | None) -> str:
+        cut = f", and {player_at(-1, game)} cuts" if self.cut else ""
+        cards = f"{counted(self.each, 'card')} to each player" if self.each else "all the cards"
+        packet = number(min(self.packet, self.each or self.packet))
+        text = (
+            f"The dealer shuffles{cut}. Deal {cards} face down, {packet} at a time. "
+            f"Start with {player_at(self.first, game)}, and go round {way(1, game)}."
         )
-        pile = (
-            " Put any that are left face down in a pile. When the pairs have been laid down, "
-            "take its top card in turn, in the order of the deal, and lay down any pair that it "
-            "makes, until the pile is gone."
-        )
+        if self.each is None:
+            return f"{text} It does not matter if some players get more than others."
+        if game and self.each * game.players >= len(game.deck):
+            text += " Stop if the cards run out."
         return (
-            f"The dealer shuffles{cut}. Deal {cards} face down, "
-            f"{counted(self.packet, 'card')} at a time, starting with {player_at(self.first)}."
-            f"{pile if self.each else ''}"
+            f"{text} Put any cards that are left over face down in a pile. Once everyone has laid "
+            "down their pairs, go on round the table from where the deal stopped. Each player "
+            "takes the top card of the pile, and lays down any pair, until the pile is gone."
         )

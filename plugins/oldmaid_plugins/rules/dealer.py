@@ -6,18 +6,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from oldmaid_core import Card, DealerChoice, Outcome, Rule, hookimpl, shuffle
+from oldmaid_core import Card, DealerChoice, Outcome, PublicRules, hookimpl, shuffle
 from oldmaid_plugins.rules.deck import FULL_PACK, RANKS, Name
+from oldmaid_plugins.rules.phrases import Worded, way
 
-_LATER_ROUNDS = {
-    "next": "In later rounds the deal passes to the next player.",
-    "same": "The same player deals every round.",
-    "loser": "Whoever was left with the maid deals the next round.",
-    "again": "Choose the dealer in this way before every round.",
-}
+_BY_LOT = "Draw lots to choose the dealer."
 
 
-class _Choosing(Rule):
+class _Choosing(Worded):
     then: Literal["next", "same", "loser", "again"] = Field(
         "next", description="who deals the later rounds"
     )
@@ -37,6 +33,18 @@ class _Choosing(Rule):
 
     def _choose(self, players: int, rng: Random) -> DealerChoice:
         return DealerChoice(int(rng.random() * players))
+
+    def _later_rounds(self, game: PublicRules | None) -> str:
+        """When someone drops out, `then` gives way to a fresh choice, unless it is `same`."""
+        lives = game.lives if game else None
+        if self.then == "same":
+            return f"The same player deals every round{' until they drop out' if lives else ''}."
+        if self.then == "again" or lives == 1:
+            return "Choose the dealer in this way before every round."
+        when = "After a round in which nobody drops out" if lives else "After each round"
+        if self.then == "loser":
+            return f"{when}, whoever was left with the maid deals."
+        return f"{when}, the deal passes {way(1, game)}."
 
 
 class HighestCard(_Choosing):
@@ -59,10 +67,16 @@ class HighestCard(_Choosing):
             tied = [position for position in tied if cards[position].rank == highest]
         return DealerChoice(tied[0], turned)
 
-    def describe(self) -> str:
+    def _describe_for(self, game: PublicRules | None) -> str:
+        cards = game.deck if game else FULL_PACK
+        ranks = {card.rank for card in cards if card.suit}
+        if len(ranks) < 2:  # no card is higher than another, and lots are just as fair
+            return f"{_BY_LOT} {self._later_rounds(game)}"
+        aces = f" Aces are {self.aces}." if "A" in ranks else ""
+        joker = " or turn up a joker" if Card("JOKER") in cards else ""
         return (
-            f"Everyone turns up a card, and the highest deals; aces are {self.aces}. "
-            f"Those who tie for highest turn again. {_LATER_ROUNDS[self.then]}"
+            f"Everyone turns up a card, and the highest deals.{aces} If you tie for highest{joker},"
+            f" turn up another. Put these cards back. {self._later_rounds(game)}"
         )
 
 
@@ -76,8 +90,8 @@ class Anyone(_Choosing):
 
     name = "random"
 
-    def describe(self) -> str:
-        return f"Anyone may deal: choose by lot. {_LATER_ROUNDS[self.then]}"
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return f"{_BY_LOT} {self._later_rounds(game)}"
 
 
 class Named(Anyone):
@@ -86,5 +100,5 @@ class Named(Anyone):
     name = "named"
     who: Name = Field("the youngest", description="who deals, as the rule sheet should say it")
 
-    def describe(self) -> str:
-        return f"{self.who[0].upper()}{self.who[1:]} deals. {_LATER_ROUNDS[self.then]}"
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return f"{self.who[0].upper()}{self.who[1:]} deals. {self._later_rounds(game)}"

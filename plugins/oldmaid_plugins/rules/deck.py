@@ -7,9 +7,18 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
-from oldmaid_core import Card, Rank, Rule, Tweak, hookimpl
+from oldmaid_core import Card, PublicRules, Rank, Rule, Tweak, hookimpl
 from oldmaid_plugins.rules.emoji import NAMED, NUMBERED
-from oldmaid_plugins.rules.phrases import card_names, counted, listed, rank_name
+from oldmaid_plugins.rules.phrases import (
+    Worded,
+    card_name,
+    card_names,
+    counted,
+    listed,
+    number,
+    picture_name,
+    rank_name,
+)
 
 RANKS = tuple(map(Rank, ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")))
 FULL_PACK = tuple(Card(rank, suit) for rank in RANKS for suit in "CDHS")
@@ -65,20 +74,23 @@ class Standard(Rule):
             yield Tweak({"without": (*self.without, *chain(*spare[:count]))}, size=count)
 
     def describe(self) -> str:
-        text = f"Use {counted(self.packs, 'ordinary pack')} of cards"
+        jokers = self.jokers - self.without.count(Card("JOKER"))
+        with_jokers = f"with {counted(jokers, 'joker')}" if jokers else "with no jokers"
+        text = f"Use {counted(self.packs, 'ordinary pack')} of cards, {with_jokers}."
         if self.ranks != RANKS:
             kept = [f"{rank_name(rank)}s" for rank in self.ranks]
-            text += f", keeping only the {listed(kept or ['jokers'])}"
-        if self.without:
-            text += f", without {card_names(self.without)}"
-        return f"{text}, and add {counted(self.jokers, 'joker')}." if self.jokers else f"{text}."
+            kept += [f"joker{'s' * (jokers > 1)}"] if jokers else []
+            text += f" Keep only the {listed(kept or ['jokers'])}."
+        if without := [card for card in self.without if card.suit]:
+            text += f" Leave out {card_names(without, None, has_copies=self.packs > 1)}."
+        return text
 
 
 def _standard_cards(ranks: Sequence[Rank], packs: int, jokers: int) -> list[Card]:
     return [card for card in FULL_PACK if card.rank in ranks] * packs + [Card("JOKER")] * jokers
 
 
-class Pictures(Rule):
+class Pictures(Worded):
     """A pack of pictures or words: pairs, and single cards that have no partner."""
 
     name = "pictures"
@@ -143,23 +155,21 @@ class Pictures(Rule):
                 pairs = len(kept) if isinstance(self.pairs, int) else tuple(kept)
                 yield Tweak({"pairs": pairs}, size=count)
 
-    def describe(self) -> str:
-        sides, groups = self._sides, self._groups
-        pairs = counted(len(sides), "pair")
-        if sides and not isinstance(self.pairs, int):
-            pairs += f" ({listed(a if a == b else f'{a} with {b}' for a, b in sides)})"
-        if self.copies > 2:
-            pairs += f", each {counted(self.copies // 2, 'time')} over"
-        parts = [pairs] if sides or not groups else []
-        parts += [f"a group ({listed(group)})" for group in groups]
-        singles = f", and {listed(self.singles)} with no twin" if self.singles else ""
-        rank = "A card's picture is its rank"
-        if groups:
-            cards = "a pair or a group" if sides else "a group"
-            rank = f"The cards of {cards} count as one rank, so any two of them match"
-        elif self.card_partners():
-            rank = "The two cards of a pair count as one rank, and match only each other"
-        return f"Use a pack of pictures: {', '.join(parts)}{singles}. {rank}."
+    def _describe_for(self, game: PublicRules | None) -> str:
+        twins = [picture_name(a, game) for a, b in self._sides if a == b]
+        parts = []
+        if twins:
+            many = counted(len(twins), "picture") if isinstance(self.pairs, int) else listed(twins)
+            parts.append(f"{number(self.copies)} {'each ' * (len(twins) > 1)}of {many}")
+        if words := len(self._sides) - len(twins):
+            often = f", each {counted(self.copies // 2, 'time')} over" if self.copies > 2 else ""
+            parts.append(f"{counted(words, 'pair')} of words{often}")
+        if self._groups:
+            parts.append(f"{counted(len(self._groups), 'group')} of words that go together")
+        singles = Counter(Card(name, None) for name in self.singles)
+        parts += [counted(count, card_name(card, game)) for card, count in singles.items()]
+        cards = counted(len(self.oldmaid_deck()), "card")
+        return f"Use a pack of {cards}: {', plus '.join(parts)}."
 
     @property
     def _sides(self) -> list[tuple[str, ...]]:

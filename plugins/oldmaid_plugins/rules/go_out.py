@@ -17,7 +17,7 @@ class _Leaving(Rule):
 
 
 class EmptyHand(_Leaving):
-    """You are out as soon as your hand is empty."""
+    """When you have no cards left, you are out."""
 
     name = "empty_hand"
     tabulable = True
@@ -28,8 +28,8 @@ class EmptyHand(_Leaving):
 
 
 class ByPairing(_Leaving):
-    """You are out only when you pair your last card. If it is taken from you, you
-    stay in, and draw in your turn.
+    """You are out only when you pair your last card. If it is taken from you, you stay in and
+    still take cards, until you make a pair or the round ends.
     """
 
     name = "by_pairing"

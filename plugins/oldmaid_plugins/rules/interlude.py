@@ -5,8 +5,8 @@ from random import Random
 
 from pydantic import Field
 
-from oldmaid_core import Rule, Swap, Table, hookimpl
-from oldmaid_plugins.rules.phrases import counted, listed
+from oldmaid_core import PublicRules, Rule, Swap, Table, hookimpl
+from oldmaid_plugins.rules.phrases import Worded, counted, listed, way
 
 
 class NoInterlude(Rule):
@@ -20,7 +20,7 @@ class NoInterlude(Rule):
         return None
 
 
-class SwapHands(Rule):
+class SwapHands(Worded):
     """Whole hands move round the table, at fixed times or when someone calls."""
 
     name = "swap_hands"
@@ -48,23 +48,25 @@ class SwapHands(Rule):
             swaps.append(Swap(to, on_call=self.every is None))
         return swaps
 
-    def describe(self) -> str:
+    def _describe_for(self, game: PublicRules | None) -> str:
         if self.every is None:
+            is_known = game and sum(map(game.could_be_maid, game.deck)) == 1
+            maid = "the maid" if is_known else "a card that could be the maid"
             when = (
-                "anyone who holds a card that could be the maid may call for a swap before a "
-                "draw, but only once in a round. On a call,"
+                f"Before any draw, a player who holds {maid} may call for a swap. "
+                "Each player may call once in a round."
             )
         else:
-            when = f"after every {'draw' if self.every == 1 else counted(self.every, 'draw')}"
-        moves = listed(map(_move, self.steps), "or")
-        by_lot = ", chosen by lot" if len(self.steps) > 1 else ""
+            draws = "draw" if self.every == 1 else counted(self.every, "draw")
+            when = f"After every {draws}, there is a swap."
+        moves = listed((_move(step, game) for step in self.steps), "or")
+        by_lot = ": draw lots to see which" if len(self.steps) > 1 else ""
         return (
-            f"While at least {counted(self.min_players, 'player')} have cards, {when} every hand "
-            f"moves {moves}{by_lot}. Count only those who have cards. The turn stays where it was."
+            f"{when} In a swap, every hand moves {moves}{by_lot}. Skip anyone who has no cards. "
+            "The turn stays where it was. There are no swaps once fewer than "
+            f"{counted(self.min_players, 'player')} have cards."
         )
 
 
-def _move(step: int) -> str:
-    if step == 0:
-        return "nowhere"
-    return f"{counted(abs(step), 'place')} {'onward' if step > 0 else 'back'}"
+def _move(step: int, game: PublicRules | None) -> str:
+    return f"{counted(abs(step), 'place')} {way(step, game)}" if step else "nowhere"

@@ -11,7 +11,7 @@ def _playing(scores: Scores) -> list[int]:
 
 
 class Rounds(Rule):
-    """Agree on a number of rounds: the lowest score then wins, and a tie shares the win."""
+    """Agree on a number of rounds. After those, the fewest points win. A tie shares the win."""
 
     name = "rounds"
     plays_agreed_rounds = True
@@ -35,8 +35,8 @@ class Until(Rule):
 
     def describe(self) -> str:
         return (
-            f"Play until the round in which someone's total reaches {self.points:,.12g}. "
-            "The lowest score then wins, and a tie shares the win."
+            f"Play until the round in which someone's points reach {self.points:,.12g}. "
+            "Then the fewest points win. A tie shares the win."
         )
 
 
@@ -45,6 +45,7 @@ class Knockout(Rule):
 
     name = "knockout"
     ignores_rounds = True
+    ignores_points = True
     drops_losers = True
     lives: int = Field(1, ge=1, description="how many lost rounds put a player out")
 
@@ -56,16 +57,16 @@ class Knockout(Rule):
         return self.lives
 
     def describe(self) -> str:
-        return self._sentence(", and the others choose a dealer afresh")
+        return self._sentence("The others choose a dealer afresh")
 
     def describe_in(self, game: PublicRules) -> str:
         if game.settings["dealer"].get("then") == "same":
-            return self._sentence(". If that is the dealer, the others choose a new one")
+            return self._sentence("If that is the dealer, the others choose a new one")
         return self.describe()
 
     def _sentence(self, who_deals: str) -> str:
-        often = "" if self.lives == 1 else f" {counted(self.lives, 'time')}"
+        often = {1: "", 2: " twice"}.get(self.lives, f" {counted(self.lives, 'time')}")
         return (
-            f"Whoever is left with the maid{often} drops out of the match{who_deals}. "
-            "The last player left wins."
+            f"Whoever is left with the maid{often} drops out of the match. {who_deals}. "
+            "Play more rounds until one player is left. That player wins."
         )

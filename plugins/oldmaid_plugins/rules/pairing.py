@@ -5,11 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from oldmaid_core import Card, Pairing, Rule, hookimpl
-from oldmaid_plugins.rules.phrases import card_names
+from oldmaid_core import Card, Pairing, PublicRules, hookimpl
+from oldmaid_plugins.rules.deck import FULL_PACK
+from oldmaid_plugins.rules.phrases import Worded, card_name, listed, rank_name
 
 
-class _Matching(Rule):
+class _Matching(Worded):
     unpairable: tuple[Card, ...] = Field((), description="cards that never pair")
     discards: Literal["face_down", "face_up"] = Field(
         "face_down", description="whether the others see a discarded pair"
@@ -18,9 +19,15 @@ class _Matching(Rule):
     def _pairing(self, card: Card, key: Hashable, mate: Hashable = None) -> Pairing:
         return Pairing(None if card in self.unpairable else key, self.discards == "face_up", mate)
 
-    def _sentence(self, what_pairs: str) -> str:
-        never = f", but {card_names(self.unpairable)} never pairs" if self.unpairable else ""
-        return f"{what_pairs} make a pair{never}. Pairs are laid {self.discards.replace('_', ' ')}."
+    def _same(self, what: str, game: PublicRules | None) -> str:
+        """Cards with no suit are left to the sheet, since the deck has a say in how they pair."""
+        has_suits = not game or any(card.suit for card in game.deck)
+        return self._sentences(f"Two cards of the same {what} make a pair." * has_suits, game)
+
+    def _sentences(self, what_pairs: str, game: PublicRules | None) -> str:
+        names = [f"the {card_name(card, game)}" for card in dict.fromkeys(self.unpairable)]
+        never = f" Nothing pairs with {listed(names, 'or')}." if names else ""
+        return f"{what_pairs}{never} Lay your pairs {self.discards.replace('_', ' ')}.".lstrip()
 
 
 class ByRank(_Matching):
@@ -32,8 +39,8 @@ class ByRank(_Matching):
     def oldmaid_pairing(self, card: Card) -> Pairing:
         return self._pairing(card, card.rank)
 
-    def describe(self) -> str:
-        return self._sentence("Two cards of the same rank")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return self._same("rank (number or letter)", game)
 
 
 class ByRankAndColour(_Matching):
@@ -45,8 +52,8 @@ class ByRankAndColour(_Matching):
     def oldmaid_pairing(self, card: Card) -> Pairing:
         return self._pairing(card, (card.rank, card.suit in ("D", "H")))
 
-    def describe(self) -> str:
-        return self._sentence("Two cards of the same rank and the same colour")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return self._same("rank (number or letter) and the same colour", game)
 
 
 class BySuit(_Matching):
@@ -58,8 +65,8 @@ class BySuit(_Matching):
     def oldmaid_pairing(self, card: Card) -> Pairing:
         return self._pairing(card, card.suit or card)
 
-    def describe(self) -> str:
-        return self._sentence("Two cards of the same suit")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return self._same("suit", game)
 
 
 class Identical(_Matching):
@@ -71,8 +78,8 @@ class Identical(_Matching):
     def oldmaid_pairing(self, card: Card) -> Pairing:
         return self._pairing(card, card)
 
-    def describe(self) -> str:
-        return self._sentence("Two cards of the same rank and the same suit")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return self._same("rank (number or letter) and the same suit", game)
 
 
 class BySum(_Matching):
@@ -88,12 +95,23 @@ class BySum(_Matching):
             return self._pairing(card, card.rank)
         return self._pairing(card, value, mate=self.total - value)
 
-    def describe(self) -> str:
-        return (
-            "An ace counts 1, a jack 11, a queen 12 and a king 13. "
-            f"{self._sentence(f'Two cards that add up to {self.total}')} "
-            f"A card that is worth {self.total} or more pairs with one of its own rank."
+    def _describe_for(self, game: PublicRules | None) -> str:
+        cards = game.deck if game else FULL_PACK
+        ranks = dict(
+            sorted((_value(card) or 0, rank_name(card.rank)) for card in cards if card.suit)
         )
+        low = {value: name for value, name in ranks.items() if value < self.total}
+        sums = [f"{low[a]} + {low[b]}" for a in low if (b := self.total - a) in low and a <= b]
+        sentences = []
+        if sums:
+            sentences.append(f"Two cards that add up to {self.total} make a pair: {listed(sums)}.")
+            if worth := [f"the {name} counts {n}" for n, name in low.items() if name != str(n)]:
+                sentences.append(f"{listed(worth).capitalize()}.")
+        if high := [f"two {name}s" for value, name in ranks.items() if value >= self.total]:
+            sentences.append(
+                f"{listed(high, 'or').capitalize()} {'also ' * bool(sums)}make a pair."
+            )
+        return self._sentences(" ".join(sentences), game)
 
 
 def _value(card: Card) -> int | None:

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from oldmaid_core import Card, ConfigError, Pickup, Rule, Table, Tweak, hookimpl
-from oldmaid_plugins.rules.phrases import player_at
+from oldmaid_core import Card, ConfigError, Pickup, PublicRules, Table, Tweak, hookimpl
+from oldmaid_plugins.rules.phrases import Worded, player_at, way
 
 
 def _first(flags: Sequence[bool], start: int, step: int = 1) -> int:
@@ -17,13 +17,13 @@ def _first(flags: Sequence[bool], start: int, step: int = 1) -> int:
 
 
 _OPENERS = {
-    "most_cards": "the most cards left",
-    "fewest_cards": "the fewest cards left",
-    "fewest_dealt": "the fewest cards before the discards",
+    "most_cards": "has the most cards once the pairs are down",
+    "fewest_cards": "has the fewest cards once the pairs are down",
+    "fewest_dealt": "was dealt the fewest cards",
 }
 
 
-class _Opened(Rule):
+class _Opened(Worded):
     opener: int | Literal["most_cards", "fewest_cards", "fewest_dealt", "next_in_turn"] = Field(
         0, description="who starts: a position, or by the size of hand, or after the last card"
     )
@@ -53,17 +53,16 @@ class _Opened(Rule):
         size = max(sizes) if self.opener == "most_cards" else min(sizes)
         return _first(table.holding, sizes.index(size))
 
-    def _who_starts(self) -> str:
+    def _who_starts(self, game: PublicRules | None) -> str:
+        tie = ""
         if isinstance(self.opener, int):
-            who = player_at(self.opener).capitalize()
+            who = player_at(self.opener, game).capitalize()
         elif self.opener == "next_in_turn":
-            who = "The player after the one who got the last card"
+            who = f"Find who got the last card, and go one place {way(1, game)}. That player"
         else:
-            who = (
-                f"The player with {_OPENERS[self.opener]} "
-                "(in a tie, the first of them counting from the dealer)"
-            )
-        return f"{who} starts; if that hand is empty, the next player with cards does."
+            who = f"Whoever {_OPENERS[self.opener]}"
+            tie = f" In a tie, start at the dealer and go {way(1, game)} to the first of them."
+        return f"{who} has the first turn.{tie}"
 
 
 class OfferOnward(_Opened):
@@ -78,11 +77,12 @@ class OfferOnward(_Opened):
         offerer = _first(table.holding, last.drawer) if last else self._opener(table)
         return Pickup(_first(table.playing, offerer + 1), [offerer])
 
-    def describe(self) -> str:
+    def _describe_for(self, game: PublicRules | None) -> str:
         return (
-            f"{self._who_starts()} In your turn, offer your cards face down to the next player "
-            "still in, who takes one and then offers onward. If the drawer has no cards left, "
-            "the next player with cards offers."
+            f"{self._who_starts(game)} On your turn, hold your cards out, face down, to "
+            f"{player_at(1, game, 'you')}. They take one. Then it is their turn to hold theirs "
+            "out. Skip anyone who is out. If the turn comes to someone who has no cards, it "
+            f"passes {way(1, game)}."
         )
 
 
@@ -95,11 +95,14 @@ class _Drawing(_Opened):
         again = self.again_on_pair and table.last.paired
         return _first(table.playing, table.last.drawer + (0 if again else 1))
 
-    def _sentence(self, source: str) -> str:
-        again = "If it makes a pair, draw again; otherwise" if self.again_on_pair else "Then"
+    def _sentences(self, source: str, game: PublicRules | None) -> str:
+        then = "Then"
+        if self.again_on_pair:
+            then = "If you make a pair and are still in, take another turn. Otherwise"
         return (
-            f"{self._who_starts()} In your turn, take one card unseen from {source}. "
-            f"{again} the turn passes to the next player still in."
+            f"{self._who_starts(game)} If that player has no cards, go on {way(1, game)}. "
+            f"On your turn, take one card, without seeing it first, from {source}. "
+            f"{then} the turn passes {way(1, game)}, to the nearest player who is not out."
         )
 
 
@@ -116,8 +119,9 @@ class DrawOnward(_Drawing):
         step = 1 if self.take_from == "next" else -1
         return Pickup(drawer, [_first(table.holding, drawer + step, step)])
 
-    def describe(self) -> str:
-        return self._sentence(f"the {self.take_from} player who has cards")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        neighbour = player_at(1 if self.take_from == "next" else -1, game, "you")
+        return self._sentences(f"{neighbour}. Skip anyone who has no cards", game)
 
 
 class DrawAnyone(_Drawing):
@@ -132,5 +136,5 @@ class DrawAnyone(_Drawing):
         others = [position for position in range(table.players) if position != drawer]
         return Pickup(drawer, [position for position in others if table.holding[position]])
 
-    def describe(self) -> str:
-        return self._sentence("any player you choose")
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return self._sentences("any player you choose", game)

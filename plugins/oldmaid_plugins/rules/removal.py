@@ -1,14 +1,18 @@
 """Which cards are taken out before the deal."""
 
 from collections import Counter
+from itertools import combinations, starmap
 
 from pydantic import Field
 
-from oldmaid_core import Card, ConfigError, Rank, Removal, Rule, hookimpl
-from oldmaid_plugins.rules.phrases import card_names, counted, rank_name
+from oldmaid_core import Card, ConfigError, PublicRules, Rank, Removal, hookimpl
+from oldmaid_plugins.rules.deck import FULL_PACK, RANKS
+from oldmaid_plugins.rules.phrases import Worded, card_name, card_names, counted, listed, rank_name
+
+_AFRESH = "For each new round, put the whole pack together and do this again."
 
 
-class OfRank(Rule):
+class OfRank(Worded):
     """Cards of one rank are taken out in secret."""
 
     name = "rank"
@@ -23,12 +27,20 @@ class OfRank(Rule):
             raise ConfigError(f"`count` is {self.count}, but the deck has {available}.")
         return Removal(among, self.count)
 
-    def describe(self) -> str:
-        cards = counted(self.count, rank_name(self.rank))
-        return f"Take {cards} out without showing {'it' if self.count == 1 else 'them'}."
+    def _describe_for(self, game: PublicRules | None) -> str:
+        if not self.count:
+            return _nothing(game)
+        is_playing_card = self.rank in RANKS
+        name = rank_name(self.rank) if is_playing_card else card_name(Card(self.rank, None), game)
+        text = f"Take out {counted(self.count, name)}."
+        among = [card for card in (game.deck if game else FULL_PACK) if card.rank == self.rank]
+        if len(set(among)) < 2 or self.count == len(among):
+            return text
+        matters = game and not all(starmap(game.pairs, combinations(set(among), 2)))
+        return f"{text} Nobody may see which.{f' {_AFRESH}' if matters else ''}"
 
 
-class NamedCards(Rule):
+class NamedCards(Worded):
     """Cards that everyone knows are taken out."""
 
     name = "cards"
@@ -40,11 +52,11 @@ class NamedCards(Rule):
             raise ConfigError(f"{card} is not in the deck that many times.")
         return Removal(self.cards, len(self.cards))
 
-    def describe(self) -> str:
-        return f"Take out {card_names(self.cards) if self.cards else 'nothing'}."
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return f"Take out {card_names(self.cards, game)}." if self.cards else _nothing(game)
 
 
-class AnyCard(Rule):
+class AnyCard(Worded):
     """Any one card is taken out in secret."""
 
     name = "random"
@@ -57,14 +69,13 @@ class AnyCard(Rule):
             raise ConfigError("`never` lists every card of the deck, so none can be taken.")
         return Removal(among, 1)
 
-    def describe(self) -> str:
-        if self.never:
-            aside = card_names(dict.fromkeys(self.never))
-            return f"Keeping {aside} in the pack, take one other card out without looking at it."
-        return "Take any one card out without looking at it, so that nobody knows what the maid is."
+    def _describe_for(self, game: PublicRules | None) -> str:
+        kept = [f"the {card_name(card, game)}" for card in dict.fromkeys(self.never)]
+        aside = f", but not {listed(kept, 'or')}" if kept else ""
+        return f"Take out any one card{aside}. Nobody may see which. {_AFRESH}"
 
 
-class Nothing(Rule):
+class Nothing(Worded):
     """No card is taken out."""
 
     name = "none"
@@ -72,3 +83,11 @@ class Nothing(Rule):
     @hookimpl
     def oldmaid_removal(self) -> Removal:
         return Removal((), 0)
+
+    def _describe_for(self, game: PublicRules | None) -> str:
+        return _nothing(game)
+
+
+def _nothing(game: PublicRules | None) -> str:
+    """On a sheet it goes without saying, and could seem to deny what the deck leaves out."""
+    return "" if game else "No card is taken out."

@@ -8,7 +8,7 @@ from oldmaid_core import Outcome, Rule, hookimpl
 
 
 class Marks(Rule):
-    """The loser gets one mark."""
+    """The loser gets one point."""
 
     name = "marks"
 
@@ -26,10 +26,13 @@ class FirstOut(Rule):
     def oldmaid_scoring(self, outcome: Outcome) -> list[int]:
         return [int(place != min(outcome.places)) for place in outcome.places]
 
+    def describe_aim(self) -> str:
+        return "Make pairs, and be the first to get rid of all your cards."
+
 
 class FinishingOrder(Rule):
     """The first player out gets no points, the second gets one, and so on down to the loser.
-    Players who tie share the points of their places.
+    Players who tie share the points of their places equally.
     """
 
     name = "finishing_order"
@@ -55,14 +58,18 @@ class MostPairs(Rule):
     def describe(self) -> str:
         loser = "" if self.loser_counts else " Whoever has the maid counts no pairs."
         return (
-            "Count your pairs: you get one point for each pair that you are behind the leader."
+            "Count your pairs. You get one point for each pair that you are behind the leader."
             f"{loser}"
         )
 
+    def describe_aim(self) -> str:
+        maid = "" if self.loser_counts else " Do not be left with the maid."
+        return f"Make more pairs than anyone else.{maid}"
+
 
 class Forfeit(Rule):
-    """The loser cuts a full pack and gets that card's points: 2 to 10 at face value, a jack or
-    a king 10, an ace 11 and a queen 21.
+    """The loser cuts a full pack of 52 ordinary cards, and gets that card's points: 2 to 10 at
+    face value, a jack or a king 10, an ace 11 and a queen 21.
     """
 
     name = "forfeit"

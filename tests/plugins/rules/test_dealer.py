@@ -91,7 +91,7 @@ def test_among_bots_a_named_dealer_is_chosen_by_lot():
         return [record.dealer for record in play(variant(rule), [Strategy] * 4, rounds=20)]
 
     assert dealers(dealer.Named(then="again")) == dealers(Anyone(then="again"))
-    assert dealer.Named(who="the oldest").describe().startswith("The oldest deals. In later")
+    assert dealer.Named(who="the oldest").describe().startswith("The oldest deals. After each")
 
 
 class Ours(HighestCard):

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from oldmaid_core import Card, ConfigError, load_variant
+from oldmaid_core import Card, ConfigError, PluginError, load_variant
 from oldmaid_plugins.rules.deck import Pictures, Standard
 from oldmaid_plugins.rules.removal import Nothing
 from tests.game.stories import cards, variant
@@ -100,3 +100,46 @@ def test_the_search_for_a_fairer_table_leaves_out_a_group_whole():
         (("e", "f"), 2),
         (("f",), 3),
     ]
+
+
+def test_numbered_pairs_each_get_a_picture_of_their_own_and_keep_their_names():
+    game = load_variant("schwarzer-peter")
+    assert game.pictures.keys() == {card.rank for card in game.pack.deck}
+    assert game.pictures["Picture 1"] == ("🍎", "Apple")
+    assert len({emoji for emoji, _ in game.pictures.values()}) == 16
+    assert game.public_rules(2).pictures == game.pictures
+
+
+def test_no_numbered_pair_looks_like_the_single_card():
+    pictures = Pictures(pairs=2, singles=["Apple"]).card_pictures()
+    assert [caption for _, caption in pictures.values()] == ["Train", "Balloon", "Apple"]
+
+
+def test_each_animal_of_donkey_has_its_picture():
+    game = load_variant("donkey")
+    assert game.pictures.keys() == {card.rank for card in game.pack.deck}
+    assert game.pictures["Turkey"] == ("🦃", "Turkey")
+
+
+@pytest.mark.parametrize("pairs", [{"Cat": "Dog"}, ["France", "Turkey", "Peru"]])
+def test_a_deck_of_words_gets_no_pictures(pairs):
+    assert Pictures(pairs=pairs).card_pictures() == {}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        None,
+        {"Cat": ("🐈", "Cat")},
+        {Card("Cat"): "🐈!"},
+        {Card("Cat"): ("🐈", 1)},
+        {Card("QS"): ("🐈", "Cat")},
+    ],
+)
+def test_a_deck_whose_pictures_make_no_sense_is_told_what_to_give(answer):
+    class Ours(Pictures):
+        def card_pictures(self):
+            return answer
+
+    with pytest.raises(PluginError, match=r'"ours": card_pictures gave .* \(emoji, caption\)'):
+        variant(Ours(), Nothing()).public_rules(2)
