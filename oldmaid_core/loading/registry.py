@@ -60,12 +60,12 @@ class Registry:
     Each command and public function makes one, and passes it along.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, built_in_only: bool = False) -> None:
         self._files: dict[Source, Plugin] = {}
         self._used: set[object] = set()
         self.paths_found: set[Path] = set()
         """Each file that has been looked up, here or in a registry that was made from this."""
-        self._installed = self._load_entry_points()
+        self._installed = self._load_entry_points(built_in_only)
         self.sources: tuple[Source, ...] = ()
         self._classes: tuple[type[Rule], ...] = ()
         self._add()
@@ -212,13 +212,15 @@ class Registry:
             if each.origin != PROJECT or (each.kind, fold(each.name)) not in taken
         ]
 
-    def _load_entry_points(self) -> list[Plugin]:
+    def _load_entry_points(self, built_in_only: bool) -> list[Plugin]:
         from importlib.metadata import entry_points  # an isolated bot's process never needs it
 
         # With pluggy's own `load_setuptools_entrypoints`, one broken package would stop the rest.
         plugins = []
         for entry in entry_points(group=PROJECT):
             origin = entry.dist.name if entry.dist else entry.name
+            if built_in_only and origin != PROJECT:
+                continue
             try:
                 with redirect_stdout(sys.stderr):
                     plugins.append(read_plugin(entry.load(), origin, None))

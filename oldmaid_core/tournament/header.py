@@ -4,14 +4,16 @@ import hashlib
 import inspect
 import json
 import os
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from oldmaid_core.game.errors import warn
+from oldmaid_core.game.errors import OldMaidError, OldMaidWarning, warn
 from oldmaid_core.game.hookspecs import PROJECT
+from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
@@ -20,13 +22,14 @@ from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import STORED
+from oldmaid_core.loading.settings import STORED, TABLE_KEYS
 from oldmaid_core.loading.variants.dump import settings_of
+from oldmaid_core.loading.variants.file import variant_from
 from oldmaid_core.loading.zips import is_never_read, on_disk
 from oldmaid_core.reading.words import typed_path
 from oldmaid_core.running.jobs import BEHAVIOUR
 from oldmaid_core.tournament.plan import Plan
-from oldmaid_core.tournament.results import Measure
+from oldmaid_core.tournament.results import Measure, TournamentResult
 
 
 class VariantHeader(NamedTuple):
@@ -123,6 +126,31 @@ def warn_of_programs(names: Collection[str], consequence: str) -> None:
         )
 
 
+def variants_played(result: TournamentResult) -> Iterator[Variant | None]:
+    """Each variant of a run, made again from its settings without running any user's code.
+
+    It is None if it had a plugin, was not begun, or plays differently in this release.
+    """
+    registry = Registry(built_in_only=True)
+    for number, played in enumerate(result.variants):
+        stored = result.settings["variants"][number]
+        if played.table_size and not stored["code"] and result.behaviour == BEHAVIOUR:
+            yield _made_again(stored, played.table_size, registry)
+        else:
+            yield None
+
+
+def _made_again(stored: dict[str, Any], players: int, registry: Registry) -> Variant | None:
+    keys = stored.keys() & {"name", "players", "by_players", *TABLE_KEYS}
+    try:
+        # The run has given any warnings already.
+        with warnings.catch_warnings(action="ignore", category=OldMaidWarning):
+            variant = variant_from({key: stored[key] for key in keys}, registry)
+    except OldMaidError:
+        return None
+    return variant if _behaviour_version(variant, players) == stored["behaviour_version"] else None
+
+
 def _hand_ins(plan: Plan) -> Iterator[HandIn]:
     opponents = {bot.hand_in for bot in plan.opponents}
     for name, hand_in in plan.hand_ins.items():
@@ -157,6 +185,15 @@ def _dealer_may_outlast_others(variant: Variant, players: int) -> bool:
     return some_may_leave and table.settings["dealer"].get("then") == "same"
 
 
+def _rule_types(variant: Variant) -> set[type[Rule]]:
+    return {type(rule) for each in (variant, *variant.tables.values()) for rule in each.all_rules}
+
+
+def _behaviour_version(variant: Variant, players: int) -> int:
+    changes = sum(rule.behaviour_version - 1 for rule in _rule_types(variant))
+    return 1 + changes + _dealer_may_outlast_others(variant, players)
+
+
 def _of_variant(plan: Plan, number: int, registry: Registry) -> dict[str, Any]:
     planned = plan.variants[number]
     settings = json.loads(planned.spec.settings)
@@ -166,12 +203,9 @@ def _of_variant(plan: Plan, number: int, registry: Registry) -> dict[str, Any]:
     for count, source in enumerate(planned.spec.plugins, start=1):
         for file, digest in source.hashes().items():
             code[f"{file} ({count})" if file in code else file] = digest
-    variants = (planned.variant, *planned.variant.tables.values())
-    rules = {type(rule) for each in variants for rule in each.all_rules}
-    for rule in rules:
+    for rule in _rule_types(planned.variant):
         code |= _installed_code(rule, registry)
-    version = 1 + sum(rule.behaviour_version - 1 for rule in rules)
-    version += _dealer_may_outlast_others(planned.variant, plan.schedule(number).table_size)
+    version = _behaviour_version(planned.variant, plan.schedule(number).table_size)
     return {**settings, "code": dict(sorted(code.items())), "behaviour_version": version}
 
 

@@ -10,6 +10,7 @@ from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.notebook import html_table
 from oldmaid_core.running.faults import Fault
+from oldmaid_core.running.jobs import BEHAVIOUR
 
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""
@@ -180,6 +181,8 @@ class TournamentResult:
     hand_ins: tuple[HandIn, ...] = ()
     lead: Lead | None = None
     """In the overall standings."""
+    behaviour: int = BEHAVIOUR
+    """The version of the engine's play that gave it."""
 
     def __repr__(self) -> str:
         first, *others = (each.variant for each in self.variants)

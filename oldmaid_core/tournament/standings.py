@@ -63,6 +63,7 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
         skipped=header.skipped,
         empty_hand_ins=header.empty_hand_ins,
         hand_ins=header.hand_ins,
+        behaviour=header.behaviour,
     )
 
 

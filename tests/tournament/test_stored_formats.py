@@ -16,8 +16,9 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import ConfigError, RoundEnded, run_tournament
+from oldmaid_core import ConfigError, RoundEnded, load_variant, run_tournament
 from oldmaid_core.running.jobs import MatchJob
+from oldmaid_core.tournament.header import variants_played
 from oldmaid_core.tournament.results_file import FORMAT, read_header, read_results, reading_a_run
 from tests.running.bots import bot
 
@@ -62,6 +63,10 @@ def test_it_has_all_that_the_page_shows(stored, oldmaid):
     page = stored.with_suffix(".html")
     assert oldmaid("report", stored, "--html", page).exit_code == 0
     assert "zoë" in page.read_text(encoding="utf-8")
+
+
+def test_the_rules_of_classic_are_known_from_it(stored):
+    assert next(variants_played(read_results(stored))).rules == load_variant("classic").rules
 
 
 def test_a_rate_is_known_to_lie_between_0_and_1(stored):

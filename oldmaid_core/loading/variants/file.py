@@ -53,17 +53,22 @@ def read_variant(
     given: Reference | Name | Variant, registry: Registry, settings: Changes = ()
 ) -> Variant:
     """A variant with these settings on top. Its rules are in the registry, or its own plugins."""
-    problems = Problems()
     if isinstance(given, Variant):
         if not settings:
             return given
-        root = Node.of(settings_of(given), Place(given.name), quoted=True)
-        layer = Layer(given.name, root.value, root.place, is_installed=True)
-        return _build([layer], settings, registry.with_plugins(given.plugins), problems)
+        return variant_from(settings_of(given), registry.with_plugins(given.plugins), settings)
     if not isinstance(given, Reference | str | os.PathLike):
         raise ConfigError(f"a variant needs a name or a path, not {quoted(given)}.")
     reference = given if isinstance(given, Reference) else Reference(os.fspath(given))
+    problems = Problems()
     return _build(_file_layers(reference, registry, problems), settings, registry, problems)
+
+
+def variant_from(data: Mapping[str, Any], registry: Registry, settings: Changes = ()) -> Variant:
+    """The variant that `settings_of` wrote out, with these settings on top."""
+    root = Node.of(data, Place(data["name"]), quoted=True)
+    layer = Layer(data["name"], root.value, root.place, is_installed=True)
+    return _build([layer], settings, registry, Problems())
 
 
 def split_setting(text: str) -> tuple[str, str]:
