@@ -19,6 +19,7 @@ from oldmaid_core.game.events import (
     WentOut,
     event_to_dict,
 )
+from oldmaid_core.game.variant import Variant
 from oldmaid_core.report.text import as_json, listed, ordinal, plural, printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay
@@ -62,6 +63,22 @@ class Narrator:
     """The seats that have left the match."""
     lists_hands: bool = True
     """False where a picture shows the hands."""
+    lives: Sequence[int] = ()
+    """By seat, as the round begins, if the match has lives."""
+    leaving: Collection[int] = ()
+    """The seats for which this round is known to be the last, while others stay."""
+
+    @classmethod
+    def of(cls, variant: Variant, names: Sequence[str], losers: Sequence[int] = ()) -> "Narrator":
+        """For a table at this variant, after some rounds that those seats lost."""
+        # A modifier may give lives or take them, which the match rule's count would not show.
+        lives = None if variant.stages["match"].rules[1:] else variant.lives
+        return cls(
+            names,
+            maid_is_wanted=variant.maid_is_wanted,
+            ends_early=variant.may_end_early,
+            lives=[lives - losers.count(seat) for seat in range(len(names))] if lives else (),
+        )
 
     def tell(self, event: Event) -> list[str]:
         """The lines that tell one event; none for a kind that is not known here."""
@@ -86,7 +103,7 @@ class Narrator:
                 ending = " That ends the round." if self.ends_early else ""
                 return [f"{self.does(event.seat, 'is', 'are')} out{safe}.{ending}"]
             case RoundEnded():
-                return [*self.reveal(event), self._points(event)]
+                return [*self.reveal(event), self._points(event), *self._losses(event)]
         return []
 
     def reveal(self, event: RoundEnded) -> list[str]:
@@ -97,6 +114,10 @@ class Narrator:
         if event.removed:
             lines.append(f"Taken out before the deal: {self.cards(event.removed)}")
         return lines
+
+    def lives_after(self, event: RoundEnded) -> tuple[int, ...]:
+        """By seat, once this round is over."""
+        return tuple(lives - (seat == event.loser) for seat, lives in enumerate(self.lives))
 
     def drops_out(self, seat: int) -> str:
         """A seat has played its last round."""
@@ -191,6 +212,11 @@ class Narrator:
         )
         return f"Points: {', '.join(points)}."
 
+    def _losses(self, event: RoundEnded) -> Iterator[str]:
+        if self.lives and (left := self.lives_after(event)[event.loser]):
+            yield f"{self.does(event.loser, 'loses')} a life, which leaves {left}."
+        yield from map(self.drops_out, self.leaving)
+
 
 def format_replay(replay: Replay, format_: str) -> str:
     """As `text` or `json`."""
@@ -198,12 +224,25 @@ def format_replay(replay: Replay, format_: str) -> str:
 
 
 def told_rounds(story: Story, narrator: Narrator) -> Iterator[tuple[Story, Narrator]]:
-    """Each round, with a narrator who knows who is in it. What was printed first joins round 1."""
+    """Each round, with a narrator who knows who is in it, and who leaves at its end.
+
+    What was printed first joins round 1.
+    """
     starts = [at for at, item in enumerate(story) if isinstance(item, RoundStarted)]
-    for start, stop in pairwise([0, *starts[1:], len(story)]):
-        record = RoundRecord(item for item in story[start:stop] if isinstance(item, Event))
-        absent = absent_seats(record, len(narrator.names)) if record else []
-        yield story[start:stop], replace(narrator, absent=absent)
+    parts = [story[start:stop] for start, stop in pairwise([0, *starts[1:], len(story)])]
+    records = [RoundRecord(item for item in part if isinstance(item, Event)) for part in parts]
+    absences = [absent_seats(record, len(narrator.names)) if record else [] for record in records]
+    lives, gone = narrator.lives, set[int]()
+    for part, record, absent, next_absent in zip(
+        parts, records, absences, [*absences[1:], []], strict=True
+    ):
+        gone |= {*absent, *(seat for seat, left in enumerate(lives) if not left)}
+        narrator = replace(narrator, absent=sorted(gone), lives=lives)
+        for ended in record.of(RoundEnded):
+            lives = narrator.lives_after(ended)
+        leaving = {*next_absent, *(seat for seat, left in enumerate(lives) if not left)} - gone
+        gone |= leaving
+        yield part, replace(narrator, leaving=sorted(leaving))
 
 
 def printed_lines(printed: Sequence[Printed], narrator: Narrator) -> Iterator[str]:
@@ -215,7 +254,7 @@ def printed_lines(printed: Sequence[Printed], narrator: Narrator) -> Iterator[st
 
 def places_line(replay: Replay) -> str:
     """How a match that goes by place came out. Empty for any other, or one that was cut short."""
-    if replay.measure != "place" or replay.places is None:
+    if not replay.variant.ranks_by_place or replay.places is None:
         return ""
     order = sorted(zip(replay.places, replay.seats, strict=True), key=lambda pair: pair[0])
     places = ", ".join(f"{name} {points_text(place)}" for place, name in order)
@@ -226,10 +265,8 @@ def _text(replay: Replay) -> str:
     which = "a trial match" if replay.match is None else f"match {replay.match}"
     view = "" if replay.viewer is None else f", as {replay.seats[replay.viewer]} saw it"
     seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(replay.seats))
-    lines = [printable(f"{replay.variant}, {which}{view}"), printable(f"Seats: {seats}")]
-    everyone = Narrator(
-        replay.seats, maid_is_wanted=replay.maid_is_wanted, ends_early=replay.ends_early
-    )
+    lines = [printable(f"{replay.variant.name}, {which}{view}"), printable(f"Seats: {seats}")]
+    everyone = Narrator.of(replay.variant, replay.seats, replay.earlier_losers)
     for story, narrator in told_rounds(replay.story, everyone):
         lines += _round_text(story, narrator)
     if places := places_line(replay):
@@ -252,7 +289,7 @@ def _round_text(story: Story, narrator: Narrator) -> Iterator[str]:
 def _json(replay: Replay) -> str:
     return as_json(
         {
-            "variant": replay.variant,
+            "variant": replay.variant.name,
             "match": replay.match,
             "seats": replay.seats,
             "rounds": [_round_to_dict(record, len(replay.seats)) for record in replay.rounds],

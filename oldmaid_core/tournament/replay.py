@@ -11,8 +11,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from oldmaid_core.game.errors import ConfigError, suggestion, warn
-from oldmaid_core.game.events import Event, RoundRecord, RoundStarted, split_rounds
+from oldmaid_core.game.events import Event, RoundEnded, RoundRecord, RoundStarted, split_rounds
 from oldmaid_core.game.match import Seeds
+from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, PROGRAM_PREFIX, Bot
 from oldmaid_core.loading.bots.hand_ins import unused_name
 from oldmaid_core.loading.bots.layouts import MOODLE
@@ -30,7 +31,6 @@ from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.header import Header, differences, header_of, warn_of_programs
 from oldmaid_core.tournament.plan import Plan, code_digest
-from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.scoreboard import Lineup
 
 _PYTHON_FILE = re.compile(f"(?!(?i:{PROGRAM_PREFIX})).*[.]py")
@@ -54,8 +54,8 @@ class Selection(BaseModel):
 class Replay:
     """The story of a match, or of one round of it."""
 
-    variant: str
-    maid_is_wanted: bool
+    variant: Variant
+    """At this size of table."""
     match: int | None
     """None for a trial."""
     seats: tuple[str, ...]
@@ -64,10 +64,12 @@ class Replay:
     story: tuple[Event | Printed, ...]
     fault: Fault | None
     job: MatchJob
-    measure: Measure = "points_per_round"
     places: tuple[float, ...] | None = None
     """By seat. None if the story stops before the end of the match."""
-    ends_early: bool = False
+    points: tuple[float, ...] | None = None
+    """With `places`, each seat's total."""
+    earlier_losers: tuple[int, ...] = ()
+    """The seat that lost each round before the story begins."""
 
     @property
     def rounds(self) -> tuple[RoundRecord, ...]:
@@ -202,22 +204,24 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
     if score and max(score.rounds) < (chosen.round or 0):
         raise ConfigError(f"--round: this match ends with round {max(score.rounds)}.")
     starts = [at for at, item in enumerate(done.story) if isinstance(item, RoundStarted)]
-    story = done.story[starts[-1] :] if chosen.round and len(starts) > 1 else done.story
+    start = starts[-1] if chosen.round and len(starts) > 1 else 0
+    whole = None if chosen.round else score
     faults = [replace(each, bot=seats[each.seat], match=number) for each in done.faults]
     return Replay(
-        variant=variant.name,
-        maid_is_wanted=variant.at(len(seats)).maid_is_wanted,
-        ends_early=variant.at(len(seats)).may_end_early,
+        variant=variant.at(len(seats)),
         match=number,
         seats=tuple(
             f"{FILLER.name} (for {name})" if at in absent else name for at, name in enumerate(seats)
         ),
         viewer=seat,
-        story=_seen_by(seat, story),
+        story=_seen_by(seat, done.story[start:]),
         fault=next(iter(faults), None),
         job=job,
-        measure=plan.measure(0, len(seats)),
-        places=score.places if score and not chosen.round else None,
+        places=whole.places if whole else None,
+        points=whole.points if whole else None,
+        earlier_losers=tuple(
+            item.loser for item in done.story[:start] if isinstance(item, RoundEnded)
+        ),
     )
 
 

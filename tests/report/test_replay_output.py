@@ -149,4 +149,6 @@ def test_in_a_knockout_each_loser_leaves_and_takes_the_last_free_place(told):
         assert [round_["hands"][seat] for seat in losers[:gone]] == [[]] * gone
     first_out = match["seats"][losers[0]]
     assert f"Round 2\nOut of the match: {first_out}.\n" in text
+    assert f"{first_out} drops out of the match.\n\nRound 2" in text
+    assert re.findall("(.*) drops out", text) == [match["seats"][seat] for seat in losers]
     assert re.search(f"Places in the match: .*, {first_out} 4.$", text)

@@ -34,7 +34,7 @@ def move_of(
         case TookFromPile():
             return ("take", event.seat), [event.card]
         case Swapped():
-            return ("swap", event.to), chain(*filter(None, event.hands))
+            return ("swap", event.to, event.caller), chain(*filter(None, event.hands))
         case Drew():
             move = ("draw", event.offerer, event.drawer, event.index, event.raised)
             return move, [event.card, *(event.fan or ())]

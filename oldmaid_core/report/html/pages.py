@@ -16,8 +16,8 @@ from oldmaid_core.reading.yaml_writer import write_yaml
 from oldmaid_core.report import entries, figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer
 from oldmaid_core.report.html.feedback import feedback_for
-from oldmaid_core.report.story import places_line
 from oldmaid_core.report.text import ordinal, percent, plural, printable
+from oldmaid_core.tournament.header import variants_played
 from oldmaid_core.tournament.replay import Replay
 from oldmaid_core.tournament.results import TournamentResult, VariantResult
 
@@ -34,7 +34,8 @@ def tournament_page(result: TournamentResult, bot: str | None = None, public: bo
     if bot is not None:
         return render("feedback.html", feedback=feedback_for(result, bot))
     if not public:
-        return render("tournament.html", result=result, in_full=True)
+        played = list(variants_played(result))
+        return render("tournament.html", result=result, played=played, in_full=True)
     page = render("tournament.html", result=for_everybody(result), in_full=False)
     # A name may hold that of an export's folder, to tell two bots apart, and with it an id.
     numbers: dict[str, int] = {}
@@ -63,7 +64,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for each in (*modules, ordinal, percent, places_line, plural, write_yaml):
+    for each in (*modules, ordinal, percent, plural, write_yaml):
         environment.globals[each.__name__.rpartition(".")[2]] = each
     environment.filters.update(figure=figures.figure)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

@@ -8,26 +8,29 @@ shows. A long round has tens of thousands, so each of these is an index into a l
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import count, groupby
 from typing import Any, TypeVar
 
-from oldmaid_core.game.cards import SUIT_SYMBOLS, Card
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.errors import PluginError, warn
 from oldmaid_core.game.events import (
     Dealt,
     Discarded,
+    Drew,
     Event,
+    RoundEnded,
     RoundStarted,
     TookFromPile,
     WentOut,
 )
+from oldmaid_core.game.match import winners
+from oldmaid_core.game.variant import Variant
+from oldmaid_core.report.faces import Face
 from oldmaid_core.report.html.moves import move_of
-from oldmaid_core.report.story import (
-    Narrator,
-    Story,
-    plain_face,
-    printed_lines,
-    told_rounds,
-)
+from oldmaid_core.report.rule_sheet import rule_sections
+from oldmaid_core.report.story import Narrator, Story, printed_lines, told_rounds
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay
@@ -36,16 +39,43 @@ from oldmaid_core.tournament.results import VariantResult
 T = TypeVar("T")
 
 
-def sample_viewer(variant: VariantResult) -> dict[str, Any]:
-    """For the round that a run kept."""
-    assert variant.details
-    return _viewer(variant.details.sample, variant.details.sample_seats, variant.maid_is_wanted)
+def sample_viewer(result: VariantResult, variant: Variant | None) -> dict[str, Any]:
+    """For the round that a run kept. `variant` is None if its rules cannot be known."""
+    assert result.details
+    seats = result.details.sample_seats
+    table = variant and variant.at(len(seats))
+    plain = Narrator(seats, maid_is_wanted=result.maid_is_wanted)
+    return _viewer(result.details.sample, Narrator.of(table, seats) if table else plain, table)
 
 
 def replay_viewer(replay: Replay) -> dict[str, Any]:
     """For a replayed match. If a fault ends it, that is its last step, and it opens there."""
-    data = _viewer(replay.story, replay.seats, replay.maid_is_wanted, only=replay.viewer)
-    return data | {"fault": printable(fault_line(replay))}
+    narrator = Narrator.of(replay.variant, replay.seats, replay.earlier_losers)
+    return _viewer(replay.story, narrator, replay.variant, replay.viewer) | {
+        "fault": printable(fault_line(replay)),
+        "result": result_line(replay),
+        "winners": winners(replay.places) if replay.places else (),
+    }
+
+
+def rules_at(variant: Variant | None, players: int) -> dict[str, str]:
+    """By heading, for this table alone. A rule that cannot word itself must not cost the page."""
+    if variant is None:
+        return {}
+    table = replace(variant.at(players), min_players=players, max_players=players, tables={})
+    try:
+        return rule_sections(table)
+    except PluginError as error:
+        warn(f"the page leaves out the rules of {variant.name}: {error}")
+        return {}
+
+
+def result_line(replay: Replay) -> str:
+    """Who won. Empty unless the story is a whole match."""
+    if replay.places is None:
+        return ""
+    points = None if replay.variant.ranks_by_place else replay.points
+    return Narrator(replay.seats).result(replay.places, points)
 
 
 def fault_line(replay: Replay) -> str:
@@ -58,34 +88,38 @@ def fault_line(replay: Replay) -> str:
 
 
 def _viewer(
-    story: Story, seats: Sequence[str], maid_is_wanted: bool, only: int | None = None
+    story: Story, everyone: Narrator, variant: Variant | None, only: int | None = None
 ) -> dict[str, Any]:
     """With `only`, the story is already that seat's view, and the page has no other."""
-    views = [None, *range(len(seats))] if only is None else [only]
-    everyone = Narrator(seats, face=_face, maid_is_wanted=maid_is_wanted, lists_hands=False)
-    names = [printable(name) for name in seats]
+    names = [printable(name) for name in everyone.names]
+    views = [None, *range(len(names))] if only is None else [only]
+    face = cache(partial(Face.of, pictures=variant.pictures if variant else {}))
+    everyone = replace(everyone, face=cache(lambda card: str(face(card))), lists_hands=False)
     writer = _StepWriter(views, names)
-    rounds, piles = [], []
+    rounds, piles, lives = [], [], []
     for round_, narrator in told_rounds(story, everyone):
         rounds.append([list(writer.sightings(step, narrator)) for step in _steps(round_)])
-        piles.append(sum(isinstance(item, TookFromPile) for item in round_))
+        piles.append(_pile(round_))
+        lives.append(narrator.lives)
     return {
         "seats": names,
         "views": views,
+        "maidIsWanted": everyone.maid_is_wanted,
         "numbers": [item.round for item in story if isinstance(item, RoundStarted)],
         "rounds": rounds,
         "piles": piles,
+        "lives": lives,
         "audiences": list(writer.audiences),
         "pieces": list(writer.pieces),
         "moves": list(writer.moves),
-        "cards": [
-            (printable(card.rank), SUIT_SYMBOLS.get(card.suit or "")) for card in writer.cards
-        ],
+        "cards": list(map(face, writer.cards)),
     }
 
 
-def _face(card: Card) -> str:
-    return card.rank + SUIT_SYMBOLS[card.suit] if card.suit else plain_face(card)
+def _pile(round_: Story) -> int | None:
+    """How many cards it began with. None if a fault may have come before all were taken."""
+    is_gone = any(isinstance(item, Drew | RoundEnded) for item in round_)
+    return sum(isinstance(item, TookFromPile) for item in round_) if is_gone else None
 
 
 def _steps(story: Story) -> list[Story]:
@@ -138,6 +172,9 @@ class _StepWriter:
                 for seen, views in self._ways_of_seeing(event).items():
                     move = move_of(seen, narrator.absent)
                     yield self._sighting(views, narrator.tell(seen), *move)
+                if isinstance(event, RoundEnded):
+                    after = ("knockOut", tuple(narrator.leaving), narrator.lives_after(event))
+                    yield self._sighting(self._views, (), after, ())
 
     def _ways_of_seeing(self, event: Event) -> dict[Event, list[int | None]]:
         ways = defaultdict(list)

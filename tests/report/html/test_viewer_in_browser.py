@@ -1,6 +1,7 @@
 """The round viewer in Chromium."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -13,6 +14,8 @@ from tests.report.samples import SHORT_PACK, played
 pytestmark = pytest.mark.slow
 
 MATCH = ["replay", "--bot=hider", "--bot=keeper", "--bot=sorter", "--rounds=2", "--format=json"]
+KNOCKOUT = ["replay", "knockout", *MATCH[1:4], "--format=json", f"--set={SHORT_PACK}"]
+KNOCKED_OUT = ["knocked out of the match"]
 SHORT = {"deck.ranks": "9-A"}
 TWELVE = ["replay", *["--bot=random"] * 12, "--table-size=12", "--rounds=1"]
 TALKER = """
@@ -27,10 +30,11 @@ TALKER = """
             print("I pick")
             return {}[0] if view.round == 3 else 0
 """
+FACE = """(card) => card.querySelector(".index, bdi")?.textContent.replace("\ufe0e", "") ?? ''"""
 # Just before each draw, the cards that lie in each hand. A card that is face down is "".
 HANDS_AT_DRAWS = """() => {
     const [viewer] = viewers, found = [];
-    const held = (hand) => [...hand.querySelectorAll(".card:not(.new)")].map((c) => c.textContent);
+    const held = (hand) => [...hand.querySelectorAll(".card:not(.new)")].map(FACE);
     for (const step of viewer.steps.keys()) {
         viewer.show(step);
         if (document.querySelector(".taken")) {
@@ -38,7 +42,7 @@ HANDS_AT_DRAWS = """() => {
         }
     }
     return found;
-}"""
+}""".replace("FACE", FACE)
 # Whether the middle of each element is in the window, with nothing over it.
 ARE_IN_SIGHT = """(all) => all.map((each) => {
     const { x, y, width, height } = each.getBoundingClientRect();
@@ -49,7 +53,25 @@ LETTERS = str.maketrans("♣♦♥♠", "CDHS")
 
 def faces(page, seat):
     hand = page.locator(".hand").nth(seat).locator(".card")
-    return [text.translate(LETTERS) for text in hand.all_text_contents()]
+    return [text.translate(LETTERS) for text in hand.evaluate_all(f"(x) => x.map({FACE})")]
+
+
+def step_to(page, selector):
+    """Go on to the next step that shows this."""
+    go_on = """(selector) => {
+        do viewers[0].go("next"); while (!document.querySelector(selector) && !viewers[0].isAtEnd);
+    }"""
+    page.evaluate(go_on, selector)
+    assert page.locator(selector).count()
+
+
+def badges(page):
+    return [seat.locator(".badge").all_inner_texts() for seat in page.locator(".seat").all()]
+
+
+def lives(page):
+    found = (re.search(r"(\d+) li[fv]e", text) for text in page.locator(".seat").all_inner_texts())
+    return [int(each[1]) if each else 0 for each in found]
 
 
 def test_the_viewer_steps_by_button_and_by_key_from_round_to_round(visit):
@@ -119,14 +141,174 @@ def test_the_table_shows_the_hands_that_the_bots_hold(show, small_run, name, set
         assert faces(page, record.loser) == [str(record.maid)]
 
 
-def test_the_pile_runs_down_and_a_seat_that_has_left_says_so(visit):
-    page = visit(*MATCH, "--set=deal.each=5", "--set=match=knockout")
-    assert page.inner_text(".pile") == "Pile: 36 cards"
+def test_the_pile_is_drawn_as_cards_and_runs_down(visit):
+    page = visit(*MATCH, "--set=deal.each=5")
+    assert page.locator(".pile .card.back").count() == 36
+    step_to(page, ".new")
+    assert page.locator(".pile .card.back").count() == 35
+    assert "35 cards" in page.inner_text(".pile")
+    step_to(page, ".taken")
+    assert page.locator(".pile").count() == 0
+
+
+def test_a_swap_is_marked_with_its_caller_and_with_whose_hand_each_seat_got(visit):
+    page = visit("replay", "shuffle-time", *["--bot=random"] * 4, "--rounds=3", "--format=json")
+    match = json.loads(visit.stdout)
+    swap = next(draw["swap"] for each in match["rounds"] for draw in each["draws"] if draw["swap"])
+    page.select_option(".view", index=1)
+    step_to(page, ".swap")
+    expected = [["called the swap"] if seat == swap["caller"] else [] for seat in range(4)]
+    for giver, taker in enumerate(swap["to"]):
+        expected[taker] += [f"⇄ hand from {match['seats'][giver]}"] * (giver != taker)
+    assert [[text for text in each if text != "safe"] for each in badges(page)] == expected
+    page.click("[data-go=next]")
+    assert page.locator(".swap").count() == 0
+
+
+def test_lives_run_down_and_each_knockout_is_told_as_it_happens_until_one_wins(visit):
+    page = visit(*KNOCKOUT, "--set=match.lives=2")
+    match, left = json.loads(visit.stdout), [2, 2, 2]
+    for round_ in match["rounds"]:
+        page.get_by_label("Last step").click()
+        page.click("[data-go=back]")
+        assert lives(page) == left
+        assert page.locator(".gone").count() == left.count(0)
+        assert not page.locator(".winner, .result").count()
+        page.click("[data-go=next]")
+        loser = round_["loser"]
+        left[loser] -= 1
+        told = "loses a life, which leaves 1." if left[loser] else "drops out of the match."
+        assert f"{match['seats'][loser]} {told}" in page.inner_text(".lines")
+        assert lives(page) == left
+        expected = [["safe"] if each else KNOCKED_OUT for each in left]
+        expected[loser] = [] if left[loser] else KNOCKED_OUT
+        if round_ is match["rounds"][-1]:
+            expected[match["places"].index(1)] = ["wins the match"]
+        assert badges(page) == expected
+        page.keyboard.press("ArrowRight")
+    assert page.inner_text(".result").startswith(f"{match['seats'][left.index(max(left))]} wins")
+
+
+def test_a_round_shown_alone_has_the_lives_that_were_left_and_its_knockout(visit):
+    visit(*KNOCKOUT, "--set=match.lives=2")
+    losers = [round_["loser"] for round_ in json.loads(visit.stdout)["rounds"]]
+    before = next(at for at, seat in enumerate(losers) if seat in losers[:at])
+    page = visit(*KNOCKOUT, "--set=match.lives=2", f"--round={before + 1}")
+    assert lives(page) == [2 - losers[:before].count(seat) for seat in range(3)]
     page.get_by_label("Last step").click()
-    assert page.inner_text(".pile") == ""
-    page.keyboard.press("ArrowRight")
+    assert badges(page) == [KNOCKED_OUT if at == losers[before] else ["safe"] for at in range(3)]
+
+
+def test_a_reports_round_tells_its_knockout_and_names_no_winner(show):
+    result = played("hider", "keeper", "sorter", variants=["knockout"], rounds=None, repetitions=1)
+    page, loser = show(tournament_page(result)), result.variants[0].details.sample[-1].loser
+    assert lives(page) == [1, 1, 1]
+    page.get_by_label("Last step").click()
+    assert badges(page) == [KNOCKED_OUT if seat == loser else ["safe"] for seat in range(3)]
+
+
+def test_a_match_on_points_ends_with_those_who_share_the_win(visit):
+    page = visit(*MATCH, "--rounds=1")
     loser = json.loads(visit.stdout)["rounds"][0]["loser"]
-    assert "out of the match" in page.locator(".seat").nth(loser).inner_text()
+    page.get_by_label("Last step").click()
+    assert badges(page) == [[] if seat == loser else ["shares the win"] for seat in range(3)]
+    assert page.inner_text(".result").startswith("The winners, with 0 points each:")
+
+
+def test_where_the_maid_is_wanted_nobody_is_called_safe(visit):
+    page = visit("replay", "reverse", *MATCH[1:])
+    step_to(page, ".badge")
+    assert set(page.locator(".badge").all_inner_texts()) == {"out of the round"}
+
+
+def test_the_rules_open_with_one_tap_and_the_keys_then_leave_the_round_alone(visit):
+    page = visit(*KNOCKOUT, width=320, height=568)
+    assert page.is_hidden(".rules")
+    page.click(".show-rules")
+    assert load_variant("knockout").description in page.inner_text(".rules")
+    page.keyboard.press("ArrowRight")
+    page.click("text=Close")
+    assert page.is_hidden(".rules")
+    assert page.inner_text(".count").startswith("Step 1 of")
+
+
+@pytest.mark.parametrize("size", [(320, 568), (360, 740), (1200, 800)], ids=str)
+@pytest.mark.parametrize("scroll", ["0", "document.body.scrollHeight"], ids=["top", "foot"])
+def test_next_stays_under_the_finger_from_the_first_step_to_the_last(visit, size, scroll):
+    page = visit(*KNOCKOUT[:-1], "--set=deal.each=12", width=size[0], height=size[1])
+    page.click("[data-go=next]")
+    walk = f"""() => {{
+        const [back, next] = document.querySelectorAll("[data-go=back], [data-go=next]");
+        const places = new Set();
+        for (scrollTo(0, {scroll}); !viewers[0].isAtEnd; next.click()) {{
+            const {{ x, y, width }} = next.getBoundingClientRect();
+            places.add(`${{x}} ${{y}} ${{width}}`);
+        }}
+        const fit = [back, next].every((each) =>
+            each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight);
+        return [places.size, back.offsetTop === next.offsetTop, fit];
+    }}"""
+    assert page.evaluate(walk) == [1, True, True]
+    assert page.input_value(".round") == "Round 2"
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_on_a_phone_the_link_to_the_overview_covers_no_button(show):
+    result = played("hider", "keeper", variants=("classic", "bluff"), settings=(SHORT_PACK,))
+    page = show(tournament_page(result), width=320, height=568)
+    page.click("#variant-1 > summary")
+    page.eval_on_selector("#variant-1 .viewer", "(viewer) => viewer.scrollIntoView()")
+    assert page.eval_on_selector_all("#variant-1 [data-go]", ARE_IN_SIGHT) == [True] * 4
+
+
+def test_on_a_phone_a_word_is_large_and_whole_and_inside_its_card(visit, write):
+    pairs = "{speed limit: Geschwindigkeitsbegrenzung, sorry: Entschuldigung, كبير: صغير}"
+    write("words.yaml", f"extends: opposites\ndeck: {{pairs: {pairs}}}\nplayers: 3")
+    page = visit("replay", "words.yaml", *MATCH[1:], width=320)
+    page.click("[data-go=next]")
+    measure = """(words) => words.map((word) => {
+        const range = document.createRange(), card = word.parentNode.getBoundingClientRect();
+        range.selectNodeContents(word);
+        const { left, right } = range.getBoundingClientRect();
+        return parseFloat(getComputedStyle(word).fontSize) >= 13
+            && range.getClientRects().length <= word.textContent.split(" ").length
+            && card.left <= left && right <= card.right && card.right <= innerWidth;
+    })"""
+    assert page.eval_on_selector_all(".card bdi", measure) == [True] * 7
+
+
+@pytest.mark.parametrize("how", ["back", "reload", "cache"])
+def test_the_menus_match_the_table_when_the_browser_comes_back(visit, how):
+    def shown():
+        controls = [page.input_value(each) for each in (".round", ".view", "input")]
+        return *controls, page.inner_text(".count"), page.inner_html(".felt")
+
+    page = visit(*MATCH)
+    opened = shown()
+    page.select_option(".round", index=1)
+    page.select_option(".view", index=2)
+    page.get_by_label("Last step").click()
+    left = shown()
+    if how == "back":
+        page.goto("about:blank")
+        page.go_back()
+    elif how == "reload":
+        page.reload()
+    else:  # as a browser may leave the controls of a page from its back-forward cache
+        page.evaluate("""() => {
+            for (const menu of document.querySelectorAll("select")) menu.selectedIndex = 0;
+            document.querySelector("input").value = 0;
+            dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+        }""")
+    assert shown() in (opened, left)
+
+
+def test_stepping_back_into_a_round_sets_the_menu_and_the_slider(visit):
+    page = visit(*MATCH)
+    last = page.get_attribute("input", "max")
+    page.select_option(".round", index=1)
+    page.click("[data-go=back]")
+    assert (page.input_value(".round"), page.input_value("input")) == ("Round 1", last)
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390), (1280, 720)])

@@ -16,12 +16,14 @@ class Table {
       absent: false,
       out: false,
       points: null,
+      lives: null,
     }));
   }
 
-  // A seat has `shown` while the step in hand points out some of its cards.
+  // A seat has `shown` while the step in hand points out some of its cards. During a swap, it has
+  // `from`, the other seat whose hand it got, and says whether it `called`.
   play(moves) {
-    for (const seat of this.seats) seat.shown = null;
+    for (const seat of this.seats) Object.assign(seat, { shown: null, from: null, called: false });
     for (const { method, cards, details } of moves) this[method]([...cards], ...details);
   }
 
@@ -47,11 +49,13 @@ class Table {
     this.receive(seat, card);
   }
 
-  swap(cards, to) {
+  swap(cards, to, caller) {
     const sizes = this.seats.map(({ hand }) => hand.length);
     for (const [taker, seat] of this.seats.entries()) {
-      const size = sizes[to.indexOf(taker)];
-      seat.hand = seat.open ? cards.splice(0, size) : backs(size);
+      const giver = to.indexOf(taker);
+      seat.hand = seat.open ? cards.splice(0, sizes[giver]) : backs(sizes[giver]);
+      seat.from = giver === taker ? null : giver;
+      seat.called = taker === caller;
     }
   }
 
@@ -75,6 +79,12 @@ class Table {
     for (const [number, seat] of this.seats.entries()) {
       if (!seat.absent) seat.points = points[number];
     }
+  }
+
+  // `lives` is by seat, and is empty if the match has none.
+  knockOut(_, leaving, lives) {
+    for (const seat of leaving) this.seats[seat].absent = true;
+    for (const [seat, left] of lives.entries()) this.seats[seat].lives = left;
   }
 
   // A card that was seen to go into a hidden hand is face down again a step later.

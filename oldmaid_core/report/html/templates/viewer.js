@@ -2,37 +2,40 @@
 // and attribute values.
 "use strict";
 
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
+const MOST_IN_A_PILE = 40;
 
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
+// It shows one `step` of one `round` in one `view`. The controls are always set from those.
 class Viewer {
   constructor(root) {
     this.root = root;
     this.data = JSON.parse(this.find("script").textContent);
-    this.round = this.find(".round");
-    this.view = this.find(".view");
-    this.slider = this.find("input");
-    for (const button of root.querySelectorAll("button")) {
+    this.round = 0;
+    this.view = 0;
+    const on = (selector, type, act) => this.find(selector).addEventListener(type, ({ target }) => act(target));
+    for (const button of root.querySelectorAll("[data-go]")) {
       button.addEventListener("click", () => this.go(button.dataset.go));
     }
-    this.slider.addEventListener("input", () => this.follow(this.slider.valueAsNumber));
-    this.round.addEventListener("change", () => this.follow(0));
-    this.view.addEventListener("change", () => this.follow(this.step));
-    this.find(".lines").addEventListener("scroll", () => this.markOverflow());
+    on("input", "input", (slider) => this.follow(slider.valueAsNumber));
+    on(".round", "change", (menu) => {
+      this.round = menu.selectedIndex;
+      this.follow(0);
+    });
+    on(".view", "change", (menu) => {
+      this.view = menu.selectedIndex;
+      this.follow(this.step);
+    });
+    on(".show-rules", "click", () => this.find(".rules").showModal());
+    on(".lines", "scroll", () => this.markOverflow());
     new ResizeObserver(() => this.markOverflow()).observe(this.find(".lines"));
+    // A browser that comes back to a page may put its own values in the controls.
+    addEventListener("pageshow", () => this.setControls());
     if (this.data.fault) this.openAtFault();
     else this.show(0);
   }
 
   openAtFault() {
-    const { audiences, pieces, moves, views, fault } = this.data;
-    this.round.selectedIndex = this.round.length - 1;
+    const { audiences, pieces, moves, views, fault, rounds } = this.data;
+    this.round = rounds.length - 1;
     // If the last step moves nothing, it is what the bot printed on its way to the fault.
     if (this.steps.at(-1).some(([, , move]) => moves[move].length)) this.steps.push([]);
     const add = (list, item) => list.push(item) - 1;
@@ -45,37 +48,49 @@ class Viewer {
   }
 
   get steps() {
-    return this.data.rounds[this.round.selectedIndex];
+    return this.data.rounds[this.round];
+  }
+
+  get isAtEnd() {
+    return this.step === this.steps.length - 1 && this.round === this.data.rounds.length - 1;
   }
 
   go(where) {
     const last = this.steps.length - 1;
     const step = { first: 0, back: this.step - 1, next: this.step + 1, last }[where];
-    const round = this.round.selectedIndex + Math.sign(step);
+    const round = this.round + Math.sign(step);
     if (step >= 0 && step <= last) {
       this.follow(step);
-    } else if (round >= 0 && round < this.round.length) {
-      this.round.selectedIndex = round;
+    } else if (round in this.data.rounds) {
+      this.round = round;
       this.follow(step < 0 ? this.steps.length - 1 : 0);
     }
   }
 
-  // Show a step, and bring its move into sight. If it is between two seats and there is room for
+  // Show a step, and bring its move into sight. If it is between two rows and there is room for
   // both, the lower one sticks to the foot of the felt, however far apart they are.
   follow(step) {
+    // If the page got shorter, it might scroll, and take Next from under the finger.
+    this.root.style.setProperty("--tallest", `${this.root.getBoundingClientRect().height}px`);
     this.show(step);
-    const reveal = (thing) => thing?.scrollIntoView({ block: "nearest" });
     const [upper, lower, third] = this.root.querySelectorAll(".moving");
     if (lower && !third && upper.offsetHeight + lower.offsetHeight <= this.find(".felt").offsetHeight) {
-      reveal(lower);
+      this.reveal(lower);
       lower.classList.add("pinned");
-      upper.style.scrollMarginBottom = `${lower.offsetHeight}px`;
-      reveal(upper);
-      reveal(lower);
+      this.reveal(upper, lower.offsetHeight);
     } else {
-      reveal(upper);
-      reveal(this.find(".taken, .new, .paired, .maid"));
+      this.reveal(upper);
+      this.reveal(this.find(".new") ?? this.find(".paired, .maid"), 20);
     }
+  }
+
+  // Scroll the felt, and never the page, until a thing and some room below it are in sight.
+  reveal(thing, room = 0) {
+    if (!thing) return;
+    const felt = this.find(".felt");
+    const [frame, box] = [felt, thing].map((each) => each.getBoundingClientRect());
+    const hidden = box.bottom + room - Math.min(frame.bottom, innerHeight);
+    felt.scrollTop += Math.min(box.top - frame.top, Math.max(0, hidden));
   }
 
   // The sightings of one step that belong to a view.
@@ -90,19 +105,20 @@ class Viewer {
   }
 
   show(step) {
-    const { pieces, views, seats } = this.data;
-    const view = views[this.view.selectedIndex];
+    const { pieces, views, seats, piles, result } = this.data;
+    this.step = step;
+    const view = views[this.view];
     const seen = this.steps.slice(0, step + 1).map((sightings) => this.read(sightings, view));
-    const pile = this.data.piles[this.round.selectedIndex];
-    const table = new Table(seats.length, view, pile);
+    const table = new Table(seats.length, view, piles[this.round]);
     for (const each of seen) table.play(each.filter(({ method }) => method));
     const captions = seen[step].map(({ caption }) => caption.map((at) => pieces[at]).join(""));
-    const lines = captions.flatMap((caption) => caption.split("\n"));
+    const lines = captions.flatMap((caption) => caption.split("\n")).filter(Boolean);
     this.find(".lines").replaceChildren(...lines.map((line) => element("p", "", line)));
+    if (this.isAtEnd && result) this.find(".lines").append(element("p", "result", result));
+    const taken = seen[step].find(({ method }) => method === "take");
+    const pile = piles[this.round] && (table.pile || taken) ? [this.drawPile(table.pile, taken)] : [];
+    this.find(".felt").replaceChildren(...pile, ...table.seats.map((seat, at) => this.drawSeat(seat, at)));
     this.find(".lines").scrollTop = 0;
-    this.find(".felt").replaceChildren(...table.seats.map((seat, at) => this.drawSeat(seat, at)));
-    this.find(".pile").textContent = table.pile ? `Pile: ${plural(table.pile, "card")}` : "";
-    this.step = step;
     this.markOverflow();
     this.setControls();
   }
@@ -110,14 +126,10 @@ class Viewer {
   setControls() {
     const [step, last] = [this.step, this.steps.length - 1];
     this.find(".count").textContent = `Step ${step + 1} of ${last + 1}`;
-    this.slider.max = last;
-    this.slider.value = step;
-    const spent = {
-      first: step === 0,
-      back: step === 0 && this.round.selectedIndex === 0,
-      next: step === last && this.round.selectedIndex === this.round.length - 1,
-      last: step === last,
-    };
+    Object.assign(this.find("input"), { max: last, value: step });
+    this.find(".round").selectedIndex = this.round;
+    this.find(".view").selectedIndex = this.view;
+    const spent = { first: step === 0, back: step === 0 && this.round === 0, next: this.isAtEnd, last: step === last };
     // Not `disabled`, which would take the focus away and the arrow keys with it.
     for (const [where, is] of Object.entries(spent)) {
       this.find(`[data-go=${where}]`).setAttribute("aria-disabled", is);
@@ -129,27 +141,50 @@ class Viewer {
     this.find(".more").hidden = scrollTop + clientHeight >= scrollHeight - 2;
   }
 
-  drawSeat({ hand, shown, pairs, deals, absent, out, points }, number) {
-    const notes = [deals && "dealer", absent && "out of the match", out && "out", points && `scores ${points}`];
-    const facts = [pairs && `${plural(pairs, "pair")} down`, ...notes].filter(Boolean);
-    const name = element("strong", "", this.data.seats[number]);
+  drawPile(count, taken) {
+    const stack = element("div", "stack", ...backs(Math.min(count, MOST_IN_A_PILE)).map((card) => drawCard(card)));
+    stack.setAttribute("aria-hidden", true);
+    const label = element("div", "", element("strong", "", "Pile"), " ", element("small", "", plural(count, "card")));
+    return element("div", taken ? "pile moving" : "pile", label, stack);
+  }
+
+  drawSeat({ hand, shown, pairs, deals, absent, out, points, lives, from, called }, number) {
+    const { seats, maidIsWanted, winners = [] } = this.data;
+    const left = absent ? 0 : (lives ?? this.data.lives[this.round][number]);
+    const facts = [
+      left && `${left} ${left === 1 ? "life" : "lives"}`,
+      pairs && `${plural(pairs, "pair")} down`,
+      deals && "dealer",
+      points && `scores\u00a0${points}`,
+    ];
+    const wins = this.isAtEnd && winners.includes(number);
+    const badges = [
+      wins && ["winner", winners.length > 1 ? "shares the win" : "wins the match"],
+      absent && ["gone", "knocked out of the match"],
+      out && !absent && !wins && ["safe", maidIsWanted ? "out of the round" : "safe"],
+      called && ["swap", "called the swap"],
+      from !== null && ["swap", `⇄ hand from ${seats[from]}`],
+    ];
     return element(
       "div",
-      shown ? "seat moving" : "seat",
-      element("div", "", name, element("small", "", facts.join(" · "))),
-      element("div", "hand", ...(shown ?? plain(hand)).map((each) => this.drawCard(each))),
+      shown || called || from !== null ? "seat moving" : "seat",
+      element(
+        "div",
+        "",
+        element("strong", "", seats[number]),
+        " ",
+        element("small", "", facts.filter(Boolean).join(" · ")),
+        ...badges.filter(Boolean).map(([kind, text]) => element("span", `badge ${kind}`, text)),
+      ),
+      element("div", "hand", ...(shown ?? plain(hand)).map((each) => this.drawMarked(each))),
     );
   }
 
-  drawCard({ card, marks }) {
-    const [rank, suit] = this.data.cards[card] ?? [];
-    const kind = card === null ? "back" : !suit ? "picture" : "♥♦".includes(suit) ? "red" : "";
-    const face = [rank, suit].filter(Boolean);
-    const drawn = element("div", ["card", kind, ...marks].join(" "));
-    drawn.append(...face.map((text) => element("span", "", text)));
-    drawn.title = [face.join("") || "face down", ...marks].join(", ");
-    drawn.setAttribute("role", "img");
-    drawn.dataset.mark = marks.at(-1) ?? "";
+  drawMarked({ card, marks }) {
+    const drawn = drawCard(this.data.cards[card]);
+    drawn.classList.add(...marks);
+    drawn.setAttribute("aria-label", [drawn.getAttribute("aria-label"), ...marks].join(", "));
+    if (marks.length) drawn.dataset.mark = marks.at(-1);
     return drawn;
   }
 
@@ -165,7 +200,7 @@ const viewers = [...document.querySelectorAll(".viewer")].map((root) => new View
 document.addEventListener("keydown", (event) => {
   const where = { ArrowLeft: "back", ArrowRight: "next" }[event.key];
   const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (!where || modified || event.target.closest(".scroll")) return;
+  if (!where || modified || event.target.closest(".scroll, dialog")) return;
   const inSight = viewers.filter((viewer) => viewer.pixelsInSight > 0);
   const viewer =
     inSight.find(({ root }) => root.contains(event.target)) ??
@@ -173,6 +208,7 @@ document.addEventListener("keydown", (event) => {
   if (!viewer) return;
   event.preventDefault();
   viewer.go(where);
+  viewer.root.scrollIntoView({ block: "nearest" });
 });
 
 // A link to a variant opens it.
