@@ -108,6 +108,14 @@ def odds(
     rounds="How many rounds to play.  [default: 5]",
     seed="The seed of every random choice.",
 )
+@click.option("--web", is_flag=True, help="Play in a browser.")
+@click.option("--people", metavar="N", help="With --web, how many people play.  [default: 1]")
+@click.option("--port", metavar="N", help="With --web, the port.  [default: a free one]")
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    help="With --web, where to serve. 0.0.0.0 lets phones join.  [default: 127.0.0.1]",
+)
 def play(
     variant: str,
     bots: tuple[str, ...],
@@ -115,26 +123,39 @@ def play(
     seed: str | None,
     plugins: tuple[str, ...],
     settings: tuple[str, ...],
+    web: bool,
+    **serving: str | None,
 ) -> None:
-    """Play against bots at the terminal.
+    """Play at the terminal, or with other people in a browser.
 
-    VARIANT is a name or a YAML file, and is classic if left out. At any prompt, Enter leaves the
-    choice to chance, ? shows the rules, and q leaves the table. Without --seed, every match is
-    different.
+    VARIANT is a name or a YAML file, and is classic if left out. Without --seed, every match is
+    different. At the terminal, Enter leaves a choice to chance, ? shows the rules, and q leaves
+    the table. With --web, each person gets a link, and bots fill the table up to four.
     """
     from oldmaid_core.loading.bots.strategies import load_bots
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.variants.file import read_variant
+    from oldmaid_core.people.person import fitted
     from oldmaid_core.running.in_process import MatchOptions
-    from oldmaid_core.terminal.match import fitted, play_at_terminal
+    from oldmaid_core.terminal.match import play_at_terminal
+    from oldmaid_core.web.match import Host, WebOptions
 
+    if not web and (given := [key for key, value in serving.items() if value is not None]):
+        raise ConfigError(f"--{given[0]} is for the table in a browser. Add --web.")
+    site = read_options(WebOptions, **serving)
     any_seed = secrets.randbelow(1_000_000)
     options = read_options(MatchOptions, rounds=rounds, seed=any_seed if seed is None else seed)
     registry = Registry().with_plugins(plugins)
     rules = read_variant(variant, registry, settings)
-    opponents = load_bots(bots or fitted(DEFAULT_BOTS, rules), registry)
+    opponents = load_bots(bots or fitted(DEFAULT_BOTS, rules, site.people), registry)
     registry.warn_of_unused_files()
-    play_at_terminal(rules, opponents, options, console.output())
+    if web:
+        from oldmaid_core.web.server import serve
+
+        host = Host(rules, site.people, opponents, options)
+        serve(host, site, options.seed, console.emit, console.tell)
+    else:
+        play_at_terminal(rules, opponents, options, console.output())
 
 
 @click.command("show")

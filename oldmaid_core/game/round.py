@@ -63,6 +63,8 @@ class Round:
     seat: int
     view: View
     result: RoundResult
+    call_is_open: bool = False
+    """Whether the rules let a swap be called before this draw, even if nobody here may call."""
     _laid: tuple[tuple[int, Cards], ...] = ()
 
     def __init__(
@@ -137,6 +139,11 @@ class Round:
         if self.question == "call_swap" and (swap := self._swap_on_offer()):
             self._swap_to = swap.to
 
+    def may_call(self, seat: int) -> bool:
+        """Whether this seat holds a possible maid, and has not yet called for a swap."""
+        hand = self._hand_at(seat)
+        return not hand.has_called and not self._pack.possible_maids.isdisjoint(hand.cards)
+
     def _take_up_hands(self) -> None:
         shares = self._deal.hands
         if self._events is not None:
@@ -177,6 +184,7 @@ class Round:
 
     def _interlude(self) -> None:
         swap = self._swap_on_offer()
+        self.call_is_open = swap is not None and swap.on_call
         if swap is None:
             self._begin_draw()
             return
@@ -190,7 +198,7 @@ class Round:
         """Ask the first player from this position on who may call for the swap."""
         self._targets = ()
         for hand in self._hands[position:]:
-            if not hand.has_called and not self._pack.possible_maids.isdisjoint(hand.cards):
+            if self.may_call(hand.seat):
                 self._ask("call_swap", hand, None, 0)
                 return
         self._begin_draw()
@@ -199,6 +207,7 @@ class Round:
         hand = self._hand_at(self.seat)
         if read_call(answer):
             hand.has_called = True
+            self.call_is_open = False
             self._swap_hands(hand.seat)
         else:
             self._ask_for_call(hand.position + 1)

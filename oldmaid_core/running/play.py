@@ -1,6 +1,6 @@
 """Seating bots and playing a match, which is a pure function of its variant, bots and seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from oldmaid_core.game.chance import stream
@@ -27,15 +27,17 @@ def play(
     seeds: Seeds,
     *,
     listeners: Sequence[Listener] = (),
+    onlooker: Callable[[Match, Event], None] | None = None,
     last_round: int | None = None,
     watch: Watch | None = None,
     isolation: Isolation | None = None,
 ) -> tuple[Match, list[Strategy]]:
     """Play a match in this process, and give it with its instances. Raises FaultError for a bot.
 
-    `listeners` hear every event with nothing hidden, before any bot does. A worker gives its
-    `watch`. Nobody can press Ctrl-C there, so even a KeyboardInterrupt is then a bot's fault.
-    Without an `isolation`, only programs play apart.
+    `listeners` hear every event with nothing hidden, before any bot does. So does an `onlooker`,
+    who is also shown the match, as it stands at its next question. A worker gives its `watch`.
+    Nobody can press Ctrl-C there, so even a KeyboardInterrupt is then a bot's fault. Without an
+    `isolation`, only programs play apart.
     """
     is_watched, watch = watch is not None, watch or new_watch()
     variant.check_players(len(bots))
@@ -51,8 +53,9 @@ def play(
                 for bot, seat in zip(bots, seats, strict=True)
             ]
             plugins = [_with_own_chance(listener, seeds) for listener in variant.listeners]
-            players = Players(strategies, [*listeners, *plugins], watch)
-            match = Match(variant, len(bots), rounds, seeds, events=players.want_events)
+            looking = [lambda event: onlooker(match, event)] if onlooker else []
+            players = Players(strategies, [*listeners, *plugins, *looking], watch)
+            match: Match = Match(variant, len(bots), rounds, seeds, events=players.want_events)
             with isolation.playing():
                 players.play(match, last_round)
                 isolation.finish()

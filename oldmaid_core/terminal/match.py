@@ -1,30 +1,28 @@
 """A match between some bots and the person at the terminal.
 
-The person plays as a strategy, so they are shown only what any bot would be. They count from 1 in
-what they type, and the answers count from 0.
+They count from 1 in what they type, and the answers count from 0.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import SupportsIndex, TextIO
+from typing import TextIO
 
 from oldmaid_core.game.cards import Card
-from oldmaid_core.game.chance import below
-from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Dealt, Event, RoundEnded, RoundStarted, WentOut
 from oldmaid_core.game.match import Seeds
-from oldmaid_core.game.strategy import Strategy, View
+from oldmaid_core.game.strategy import View
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
+from oldmaid_core.people.habits import Habits
+from oldmaid_core.people.person import Person, goal, narrator_for, table_for
 from oldmaid_core.reading.words import find_word
-from oldmaid_core.report.rule_sheet import described, maid_sentence, rule_sections
+from oldmaid_core.report.rule_sheet import maid_sentence, rule_sections
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import as_table, listed, plural, printable
 from oldmaid_core.running.faults import FaultError
 from oldmaid_core.running.in_process import MatchOptions
 from oldmaid_core.running.play import play
-from oldmaid_core.terminal.habits import Habits
 from oldmaid_core.terminal.screen import Left, Screen, WrongEntry
 
 _YOU = 0
@@ -36,12 +34,6 @@ _THE_REST = "*"
 ORDER_EXAMPLES = '"2 1" puts those two cards first, and "* 1" puts card 1 last'
 
 
-def fitted(bots: Sequence[str], variant: Variant) -> list[str]:
-    """These bots, cut short or repeated until they and one person suit the variant."""
-    players = variant.nearest_table(len(bots) + 1)
-    return [bots[at % len(bots)] for at in range(players - 1)]
-
-
 def play_at_terminal(
     variant: Variant,
     bots: Sequence[Bot],
@@ -49,21 +41,11 @@ def play_at_terminal(
     display: TextIO,
 ) -> None:
     """Play until the match is over or the person leaves. They have seat 0."""
-    try:
-        variant.check_players(len(bots) + 1)
-    except ConfigError as error:
-        raise ConfigError(f"{error} You are one of them, and each --bot is another.") from None
-    table = variant.at(len(bots) + 1)
+    table = table_for(variant, 1, len(bots))
     options.warn_if_ignored(table)
-    screen, habits = Screen.on(display, partial(_rules, table)), Habits()
+    screen, habits = Screen.on(display, partial(_rules, table), table.pictures), Habits()
     names = ["you", *(bot.name for bot in bots)]
-    narrator = Narrator(
-        names,
-        you=_YOU,
-        face=screen.look.face,
-        maid_is_wanted=table.maid_is_wanted,
-        ends_early=table.may_end_early,
-    )
+    narrator = narrator_for(_YOU, names, table, screen.look.face)
     rounds = None if table.ignores_rounds else options.rounds
     human = Bot.of(partial(Human, screen, narrator, habits, rounds), "you")
 
@@ -93,30 +75,27 @@ def _rules(variant: Variant) -> list[str]:
 
 def _welcome(variant: Variant, narrator: Narrator) -> list[str]:
     others = listed(map(narrator.name, range(1, len(narrator.names))))
-    goal = "The fewest points win."
-    if variant.ranks_by_place:
-        goal = described(variant.rules["match"], variant.public_rules(len(narrator.names)))
     arranges = variant.fan != "shuffled"
     return [
         *filter(None, [printable(" ".join(variant.description.split()))]),
-        printable(f"{maid_sentence(variant)} {goal}"),
+        printable(f"{maid_sentence(variant)} {goal(variant, len(narrator.names))}"),
         f"Starting on your left: {others}. Play goes {variant.direction}.",
         f"To order your fan, {ORDER_EXAMPLES}." if arranges else "Fans are mixed for you.",
         "Enter leaves any choice to chance, ? shows the rules, and q leaves the table.",
     ]
 
 
-class Human(Strategy):
-    """Asks at each decision that offers a choice. Enter leaves it to chance, and is no habit."""
+class Human(Person):
+    """Asks at each decision that offers a choice. Enter leaves it to chance."""
 
     def __init__(
         self, screen: Screen, narrator: Narrator, habits: Habits, rounds: int | None
     ) -> None:
         """`rounds` is None if the match has no fixed length."""
+        super().__init__(habits)
         self._screen = screen
         self._look = screen.look
         self._narrator = narrator
-        self._habits = habits
         self._of_rounds = f" of {rounds}" if rounds else ""
         self._round: list[Event] = []
         self._points: list[dict[int, float]] = []
@@ -141,50 +120,37 @@ class Human(Strategy):
         self._round.append(event)
         self._screen.say(*lines)
 
-    def call_swap(self, view: View) -> bool:
-        self._screen.say("", self._table(view), self._hand(view))
-        choice = self._screen.ask("Call a swap? (y or n, Enter to toss a coin)", read_yes_or_no)
-        return super().call_swap(view) if choice is None else choice
+    def arrange(self, view: View) -> Iterable[Card]:
+        fan = list(super().arrange(view))
+        if len(fan) > 1 and self.rules.fan != "bluffing":
+            self._screen.say(f"You offer {self._narrator.cards(fan)}")
+        return fan
 
-    def choose_target(self, view: View) -> SupportsIndex:
+    def ask_call(self, view: View) -> bool | None:
+        self._screen.say("", self._table(view), self._hand(view))
+        return self._screen.ask("Call a swap? (y or n, Enter to toss a coin)", read_yes_or_no)
+
+    def ask_target(self, view: View) -> int | None:
         names = [self._narrator.name(seat) for seat in view.targets]
         self._screen.say("", f"Your turn to draw. {self._hand(view)}")
         for number, (seat, name) in enumerate(zip(view.targets, names, strict=True), start=1):
             self._screen.say(f"  {number}  {name}, with {plural(view.hand_sizes[seat], 'card')}")
         prompt = f"Draw from whom? (1-{len(names)}, Enter for anyone)"
-        choice = self._screen.ask(prompt, partial(read_target, names=names))
-        return super().choose_target(view) if choice is None else view.targets[choice]
+        return self._screen.ask(prompt, lambda entry: view.targets[read_target(entry, names)])
 
-    def arrange(self, view: View) -> Iterable[Card]:
-        if len(view.hand) == 1:
-            return view.hand
+    def ask_order(self, view: View) -> list[Card] | None:
         self._screen.say("", f"{self._opponent(view)} will draw from you. Your hand:")
         self._screen.say(*self._look.faces(view.hand))
         prompt = "Order your fan (numbers, k to keep, s to sort, Enter to mix)"
-        fan = self._screen.ask(prompt, partial(read_order, hand=view.hand))
-        if fan is None:
-            fan = list(super().arrange(view))
-        else:
-            self._habits.arranged(view.hand, fan, self._maids(view))
-        if self.rules.fan != "bluffing":
-            self._screen.say(f"You offer {self._narrator.cards(fan)}")
-        return fan
+        return self._screen.ask(prompt, partial(read_order, hand=view.hand))
 
-    def raise_card(self, view: View) -> SupportsIndex | None:
+    def ask_raise(self, view: View) -> list[int] | None:
         size = len(view.hand)
-        if size == 1:
-            return None
         self._screen.say(*self._look.faces(view.hand))
         prompt = f"Raise a card? (1-{size}, n for none, Enter for any)"
-        choice = self._screen.ask(prompt, partial(read_raise, size=size))
-        if choice is None:
-            return below(size, self.rng)
-        for index in choice:
-            self._habits.raised(view.hand[index], size, self._maids(view))
-            return index
-        return None
+        return self._screen.ask(prompt, partial(read_raise, size=size))
 
-    def pick(self, view: View) -> SupportsIndex:
+    def ask_pick(self, view: View) -> int | None:
         size = view.fan_size
         if size == 1:
             return 0
@@ -194,11 +160,7 @@ class Human(Strategy):
         self._screen.say(f"{self._opponent(view)} offers you {size} cards{raised}:")
         self._screen.say(*self._look.backs(size, view.raised))
         prompt = f"Pick a card (1-{size}, Enter for any)"
-        index = self._screen.ask(prompt, partial(read_index, size=size))
-        if index is None:
-            return super().pick(view)
-        self._habits.picked(index, size, view.raised)
-        return index
+        return self._screen.ask(prompt, partial(read_index, size=size))
 
     def _score_sheet(self) -> list[str]:
         latest = list(enumerate(self._points, start=1))[-_ROUNDS_ON_SHEET:]
@@ -216,9 +178,6 @@ class Human(Strategy):
     def _opponent(self, view: View) -> str:
         assert view.opponent is not None
         return self._narrator.name(view.opponent)
-
-    def _maids(self, view: View) -> list[Card]:
-        return [card for card in view.hand if self.rules.could_be_maid(card)]
 
     def _hand(self, view: View) -> str:
         return f"Your hand: {self._narrator.cards(view.hand) or 'empty'}"

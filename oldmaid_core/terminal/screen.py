@@ -10,7 +10,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self, TextIO, TypeVar
 
 import click
@@ -18,11 +18,13 @@ from wcwidth import wcswidth
 
 from oldmaid_core.game.cards import SUIT_SYMBOLS, Card
 from oldmaid_core.game.errors import OldMaidError
+from oldmaid_core.game.variant import Pictures
+from oldmaid_core.report.faces import Face
 from oldmaid_core.report.story import plain_face
 
 _SHADE = "▒"
 SYMBOLS = "".join([*SUIT_SYMBOLS.values(), _SHADE])
-"""All that is drawn beyond ASCII."""
+"""All that is drawn beyond ASCII, but for the emoji of picture cards."""
 _INDENT = "  "
 
 T = TypeVar("T")
@@ -37,6 +39,8 @@ class Look:
     colour: bool
     symbols: bool
     width: int
+    emoji: bool = False
+    pictures: Pictures = field(default_factory=dict)
 
     def strong(self, text: str, ink: str | None = None) -> str:
         """Text that stands out."""
@@ -47,6 +51,9 @@ class Look:
         text = plain_face(card)
         if card.suit and self.symbols:
             text = card.rank + SUIT_SYMBOLS[card.suit]
+        elif not card.suit and card.rank in self.pictures:
+            face = Face.of(card, self.pictures)
+            text = f"{face.picture} {face.text}" if self.emoji else face.text
         return self.strong(text, "red" if card.suit in ("D", "H") else None)
 
     def faces(self, cards: Sequence[Card]) -> list[str]:
@@ -114,7 +121,7 @@ class Screen:
     """Gives the lines that `?` shows."""
 
     @classmethod
-    def on(cls, display: TextIO, rules: Callable[[], list[str]]) -> Self:
+    def on(cls, display: TextIO, rules: Callable[[], list[str]], pictures: Pictures) -> Self:
         """Standard input and this display, with as much colour and as many symbols as it allows."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
@@ -126,6 +133,8 @@ class Screen:
             colour=display.isatty() and not plain,
             symbols=shown == SYMBOLS and not is_c_locale,
             width=shutil.get_terminal_size().columns,
+            emoji=codecs.lookup(display.encoding).name == "utf-8" and not is_c_locale,
+            pictures=pictures,
         )
         return cls(sys.stdin, display, look, rules)
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from oldmaid_core import Card
-from oldmaid_core.terminal.habits import Habit, HabitCount, Habits
+from oldmaid_core.people.habits import Habit, HabitCount, Habits
 from tests.terminal import typists
 
 HAND = tuple(map(Card.parse, ("9H", "QS", "2C", "QD", "5C")))

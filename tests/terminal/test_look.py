@@ -32,3 +32,9 @@ def test_numbers_stay_under_coloured_and_wide_cards():
 def test_colour_takes_no_room_when_a_line_is_broken():
     look = Look(colour=True, symbols=False, width=7)
     assert click.unstyle(look.wrapped(f"{look.strong('one')} two three")) == "one two\n  three"
+
+
+def test_a_picture_card_has_its_emoji_where_one_can_be_shown():
+    pictures = {"Picture 2": ("🚂", "Train")}
+    look = Look(colour=False, symbols=True, width=80, emoji=True, pictures=pictures)
+    assert look.face(Card("Picture 2")) == "🚂 Train"

@@ -150,3 +150,9 @@ def test_a_knockout_goes_on_to_its_winner_whether_or_not_the_person_is_in_it(pla
     assert text.count("You are out of the match") == watched
     assert re.search(f"^{losers[0]} +1 +- +- +1$", text, re.MULTILINE)
     assert not re.search(f"Cards held.*{losers[0]}", text.partition("Round 2")[2])
+
+
+def test_numbered_pictures_are_called_what_they_show():
+    text = transcript("schwarzer-peter", presses_enter, rounds=1)
+    assert re.search("Apple|Train|Balloon", text)
+    assert not re.search(r"Picture \d|🍎|🚂|🎈", text)  # the display has only ASCII

@@ -1,32 +1,14 @@
-"""Chromium, for the tests that look at pages as a reader does."""
+"""Looking at pages as a reader does."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        give_up = pytest.fail if "OLDMAID_FULL_TESTS" in os.environ else pytest.skip
-        give_up("there is no `chromium` on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+from tests.chromium import browser  # noqa: F401
 
 
 @pytest.fixture
-def show(browser, tmp_path):
+def show(browser, tmp_path):  # noqa: F811
     """Open some HTML. It may log nothing, raise nothing, and request nothing but itself."""
     path, heard, tab = tmp_path / "shown.html", [], browser.new_page()
     tab.on("request", lambda request: heard.append(request.url))

@@ -1,0 +1,110 @@
+"""A person plays as a strategy, so they are shown only what any bot would be."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, islice
+from typing import SupportsIndex
+
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.chance import below
+from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.strategy import Strategy, View
+from oldmaid_core.game.variant import Variant
+from oldmaid_core.people.habits import Habits
+from oldmaid_core.report.rule_sheet import described
+from oldmaid_core.report.story import Narrator
+
+
+def fitted(bots: Sequence[str], variant: Variant, people: int) -> list[str]:
+    """These bots, who would join one person, cut short or repeated to suit the variant."""
+    players = variant.nearest_table(max(len(bots) + 1, people))
+    return list(islice(cycle(bots), max(players - people, 0)))
+
+
+def table_for(variant: Variant, people: int, bots: int) -> Variant:
+    """The variant at a table of these people and bots. Raises ConfigError if it has none."""
+    try:
+        variant.check_players(people + bots)
+    except ConfigError as error:
+        who = "You are one" if people == 1 else f"The people are {people}"
+        raise ConfigError(f"{error} {who} of them, and each --bot is another.") from None
+    return variant.at(people + bots)
+
+
+def goal(table: Variant, players: int) -> str:
+    """How the match is won."""
+    if table.ranks_by_place:
+        return described(table.rules["match"], table.public_rules(players))
+    return "The fewest points win."
+
+
+def narrator_for(
+    seat: int, names: Sequence[str], table: Variant, face: Callable[[Card], str]
+) -> Narrator:
+    """One who speaks to the person in this seat."""
+    wanted, early = table.maid_is_wanted, table.may_end_early
+    return Narrator(names, you=seat, face=face, maid_is_wanted=wanted, ends_early=early)
+
+
+class Person(Strategy, ABC):
+    """Each `ask_` method gives a choice, or None, which leaves it to chance and is no habit."""
+
+    def __init__(self, habits: Habits) -> None:
+        self._habits = habits
+
+    @abstractmethod
+    def ask_call(self, view: View) -> bool | None:
+        """Whether to call a swap."""
+
+    @abstractmethod
+    def ask_target(self, view: View) -> int | None:
+        """The seat to draw from."""
+
+    @abstractmethod
+    def ask_order(self, view: View) -> Sequence[Card] | None:
+        """The fan."""
+
+    @abstractmethod
+    def ask_raise(self, view: View) -> Sequence[int] | None:
+        """The indexes of the cards to push up: one, or none."""
+
+    @abstractmethod
+    def ask_pick(self, view: View) -> int | None:
+        """The index of the card to take."""
+
+    def call_swap(self, view: View) -> bool:
+        choice = self.ask_call(view)
+        return super().call_swap(view) if choice is None else choice
+
+    def choose_target(self, view: View) -> SupportsIndex:
+        choice = self.ask_target(view)
+        return super().choose_target(view) if choice is None else choice
+
+    def arrange(self, view: View) -> Iterable[Card]:
+        if len(view.hand) == 1:
+            return view.hand
+        fan = self.ask_order(view)
+        if fan is None:
+            return super().arrange(view)
+        self._habits.arranged(view.hand, fan, self._maids(view))
+        return fan
+
+    def raise_card(self, view: View) -> SupportsIndex | None:
+        size = len(view.hand)
+        choice = self.ask_raise(view) if size > 1 else ()
+        if choice is None:
+            return below(size, self.rng)
+        for index in choice:
+            self._habits.raised(view.hand[index], size, self._maids(view))
+            return index
+        return None
+
+    def pick(self, view: View) -> SupportsIndex:
+        index = self.ask_pick(view)
+        if index is None:
+            return super().pick(view)
+        self._habits.picked(index, view.fan_size, view.raised)
+        return index
+
+    def _maids(self, view: View) -> list[Card]:
+        return [card for card in view.hand if self.rules.could_be_maid(card)]

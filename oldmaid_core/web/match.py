@@ -1,0 +1,224 @@
+"""A match of people and bots, told to each person's feed as their seat sees it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, Field
+
+from oldmaid_core.game.answers import read_call, read_index, read_target
+from oldmaid_core.game.cards import Card
+from oldmaid_core.game.errors import IllegalAnswer
+from oldmaid_core.game.events import Event, RoundEnded, RoundStarted, TookFromPile
+from oldmaid_core.game.match import Match, Seeds
+from oldmaid_core.game.strategy import View
+from oldmaid_core.game.variant import MAX_PLAYERS, Variant
+from oldmaid_core.loading.bots.bot import Bot
+from oldmaid_core.people.habits import Habits
+from oldmaid_core.people.person import Person, goal, narrator_for, table_for
+from oldmaid_core.report.faces import Face
+from oldmaid_core.report.html.moves import move_of
+from oldmaid_core.report.rule_sheet import aim, maid_sentence, rule_sections
+from oldmaid_core.report.story import Narrator, points_text
+from oldmaid_core.report.text import printable
+from oldmaid_core.running.in_process import MatchOptions
+from oldmaid_core.running.play import play
+from oldmaid_core.web.feeds import Choice, Entry, Feeds, Question
+
+T = TypeVar("T")
+
+
+class WebOptions(BaseModel):
+    """Those of `oldmaid play --web`."""
+
+    people: Annotated[int, Field(ge=1, le=MAX_PLAYERS)] = 1
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+
+
+class Host:
+    """Plays matches, and keeps the feeds. Every card in one has passed `seen_by` or a `View`."""
+
+    def __init__(
+        self, variant: Variant, people: int, bots: Sequence[Bot], options: MatchOptions
+    ) -> None:
+        self.table = table_for(variant, people, len(bots))
+        options.warn_if_ignored(self.table)
+        self.feeds = Feeds(people)
+        self.names = [f"Player {seat + 1}" for seat in self.feeds.seats]
+        self.names += [bot.name for bot in bots]
+        self.calls: dict[int, bool] = {}
+        """By seat: whether a person wants a swap before this draw."""
+        self._variant, self._bots, self._rounds = variant, bots, options.rounds
+        self._face = partial(Face.of, pictures=self.table.pictures)
+        self._playing: list[int] = []
+
+    def facts(self) -> dict[str, Any]:
+        """What every page is given as it loads."""
+        table, maids = self.table, sorted(self.table.pack.possible_maids)
+        return {
+            "name": printable(table.name),
+            "description": printable(" ".join(table.description.split())),
+            "aim": printable(aim(table)),
+            "goal": printable(goal(table, len(self.names))),
+            "maidSentence": printable(maid_sentence(table)),
+            "rules": [(heading, printable(text)) for heading, text in rule_sections(table).items()],
+            "names": [printable(name) for name in self.names],
+            "people": len(self.feeds.seats),
+            "rounds": None if table.ignores_rounds else self._rounds,
+            "lives": table.lives,
+            "mayOrder": table.fan != "shuffled",
+            "maidIsWanted": table.maid_is_wanted,
+            "maidIsKnown": table.pack.only_maid is not None,
+            # Where cards of several ranks could be the maid, drawing one of them is no event.
+            "maids": self.faces(maids if len({card.rank for card in maids}) == 1 else ()),
+        }
+
+    def faces(self, cards: Iterable[Card | None]) -> list[Face]:
+        """Those of the cards that are not hidden."""
+        return [self._face(card) for card in cards if card is not None]
+
+    def play(self, seed: int) -> None:
+        """Play one match to its result."""
+        habits = [Habits() for _ in self.feeds.seats]
+        people = [
+            Bot.of(partial(Guest, self, each), name)
+            for each, name in zip(habits, self.names, strict=False)
+        ]
+        match, _ = play(
+            self._variant,
+            [*people, *self._bots],
+            self._rounds,
+            Seeds.at(seed),
+            onlooker=self._hear,
+        )
+        losers = [seat for seat in self._playing if self._lives(match)[seat] == 0]
+        points = None if self.table.ranks_by_place else match.points
+        for seat in self.feeds.seats:
+            result = {
+                "result": self._narrator(seat).result(match.places, points),
+                "places": match.places,
+                "habits": habits[seat].verdict(),
+            }
+            self.feeds.add(seat, self._scores(match, seat, losers) | result)
+
+    def stop(self, reason: str) -> None:
+        """Tell everyone that the match cannot go on."""
+        for seat in self.feeds.seats:
+            self.feeds.add(seat, {"type": "stopped", "reason": printable(reason)})
+
+    def wait_for_another_match(self) -> None:
+        """Return when anyone asks for one."""
+        again = Question({"kind": "again"}, lambda choice: choice)
+        self.feeds.ask(dict.fromkeys(self.feeds.seats, again), anyone=True)
+
+    def _hear(self, match: Match, event: Event) -> None:
+        round_ = match.round
+        assert round_ is not None
+        more: Entry = {}
+        if isinstance(event, RoundStarted):
+            if event.round > 1:
+                gone = [seat for seat in self._playing if seat not in round_.seats]
+                for seat in self.feeds.seats:
+                    self.feeds.add(seat, self._scores(match, seat, gone))
+            self._playing = round_.seats
+            pile = sum(isinstance(each, TookFromPile) for each in match.events)
+            more = {"round": event.round, "pile": pile, **self._standing(match)}
+        for seat in self.feeds.seats:
+            entry = self._move(event.seen_by(seat), self._narrator(seat)) | more
+            self.feeds.add(seat, entry, starts_round=bool(more))
+        if event is match.events[-1] and round_.question and round_.call_is_open:
+            sizes = round_.view.hand_sizes
+            self._ask_for_calls({s: round_.may_call(s) for s in self.feeds.seats if sizes[s]})
+
+    def _ask_for_calls(self, may_call: dict[int, bool]) -> None:
+        """Everyone with cards is asked, since a wait for one person would show who has the maid."""
+        self.calls = self.feeds.ask(
+            {
+                seat: Question({"kind": "call_swap", "mayCall": may}, read_call)
+                for seat, may in may_call.items()
+                if may or len(self.feeds.seats) > 1
+            }
+        )
+
+    def _move(self, event: Event, narrator: Narrator) -> Entry:
+        (method, *details), cards = move_of(event, narrator.absent)
+        shown = replace(narrator, lists_hands=False)
+        aloud = replace(narrator, face=lambda card: self._face(card).spoken)
+        return {
+            "type": "move",
+            "method": method,
+            "details": details,
+            "cards": self.faces(cards),
+            "paired": getattr(event, "paired", False),
+            "lines": shown.reveal(event) if isinstance(event, RoundEnded) else shown.tell(event),
+            "spoken": aloud.tell(event),
+        }
+
+    def _scores(self, match: Match, seat: int, gone: Sequence[int]) -> Entry:
+        lines = list(map(self._narrator(seat).drops_out, gone))
+        return {"type": "scores", "gone": gone, "lines": lines, **self._standing(match)}
+
+    def _standing(self, match: Match) -> Entry:
+        return {"totals": list(map(points_text, match.points)), "lives": self._lives(match)}
+
+    def _lives(self, match: Match) -> list[int | None]:
+        lives = self.table.lives
+        return [lives and max(lives - lost, 0) for lost in match.losses]
+
+    def _narrator(self, seat: int) -> Narrator:
+        narrator = narrator_for(seat, self.names, self.table, lambda card: str(self._face(card)))
+        return replace(narrator, absent=sorted(set(range(len(self.names))) - set(self._playing)))
+
+
+class Guest(Person):
+    """A person at a page. It waits for as long as they take."""
+
+    def __init__(self, host: Host, habits: Habits) -> None:
+        super().__init__(habits)
+        self._host = host
+
+    def arrange(self, view: View) -> Iterable[Card]:
+        fan = list(super().arrange(view))
+        self._host.feeds.add(self.seat, {"type": "fan", "cards": self._host.faces(fan)})
+        return fan
+
+    def ask_call(self, view: View) -> bool:
+        return self._host.calls[self.seat]
+
+    def ask_target(self, view: View) -> int:
+        read = partial(read_target, targets=view.targets)
+        return self._ask("choose_target", read, view, targets=view.targets)
+
+    def ask_order(self, view: View) -> list[Card] | None:
+        def read(choice: Choice) -> list[Card] | None:
+            if choice is None:
+                return None
+            if not isinstance(choice, list) or sorted(choice) != list(range(len(view.hand))):
+                raise IllegalAnswer("an order names each place in the hand once")
+            return [view.hand[index] for index in choice]
+
+        return self._ask("arrange", read, view, cards=self._host.faces(view.hand))
+
+    def ask_raise(self, view: View) -> list[int]:
+        def read(choice: Choice) -> list[int]:
+            return [] if choice is None else [read_index(choice, len(view.hand))]
+
+        return self._ask("raise_card", read, view)
+
+    def ask_pick(self, view: View) -> int:
+        return self._ask("pick", partial(read_index, fan_size=view.fan_size), view)
+
+    def _ask(self, kind: str, read: Callable[[Choice], T], view: View, **more: object) -> T:
+        """Only this person is sent `more`. The others are told whose draw they are waiting for."""
+        roles = (
+            ("offerer", "drawer") if kind in ("arrange", "raise_card") else ("drawer", "offerer")
+        )
+        turn = {"kind": kind, roles[0]: self.seat, roles[1]: view.opponent, "raised": view.raised}
+        feeds = self._host.feeds
+        for seat in feeds.seats:
+            if seat != self.seat:
+                feeds.add(seat, {"type": "waiting", "seat": self.seat, **turn})
+        answer: T = feeds.ask({self.seat: Question(turn | more, read)})[self.seat]
+        return answer
