@@ -5,7 +5,7 @@ from oldmaid_core import Rule, Scores, hookimpl
 
 class PlayOff(Rule):
     """Agree on a number of rounds. After those, the players who share the lowest score play on
-    alone, until one of them has the lowest and wins.
+    alone, until one of them has the lowest and wins. When anyone leaves, choose a dealer afresh.
     """
 
     @hookimpl

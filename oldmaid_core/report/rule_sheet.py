@@ -157,11 +157,9 @@ def _rules(variant: Variant) -> dict[str, Section]:
         rules[heading] = Section(" ".join(text.split()))
         if heading == "Pairs":
             lists = _versions({players: _pairs(variant.at(players)) for players in by_size})
-            for pairs, sizes in lists.items():
-                if pairs:
-                    rules[f"The list of pairs{f' for {sizes}' if len(lists) > 1 else ''}"] = (
-                        Section(pairs=pairs)
-                    )
+            for pairs in filter(None, lists):
+                which = f" for {lists[pairs]}" if len(lists) > 1 else ""
+                rules[f"The list of pairs{which}"] = Section(pairs=pairs)
     return rules
 
 
@@ -203,7 +201,7 @@ def _sentences(variant: Variant, players: int) -> dict[str, list[str]]:
         ],
         "The end of a round": [
             _ending(table, leftovers),
-            "" if is_wanted or _own_aim(table) else verdict,
+            "" if _own_aim(table) else verdict,
             "Any others who are still in go out together, just ahead of whoever holds the maid."
             if may_stay_in
             else "",
@@ -271,15 +269,15 @@ def _has_pile(variant: Variant, players: int) -> bool:
 
 
 def _own_aim(variant: Variant) -> str:
-    """The aim that the scoring rule gives, or the last modifier of it that gives one."""
-    rules = variant.stages["scoring"].rules if _points_count(variant) else ()
-    aims = [_checked(f"{title(rule)}: describe_aim", rule.describe_aim) for rule in rules]
-    return next(filter(None, reversed(aims)), "")
+    """The aim, if the scoring makes it an unusual one. The last modifier has the last word."""
+    for rule in reversed(variant.stages["scoring"].rules if _points_count(variant) else ()):
+        words = _checked(f"{title(rule)}: describe_aim", rule.describe_aim)
+        if words or rule.maid_is_wanted:
+            return words or "Be the one who is left with the maid."
+    return ""
 
 
 def _aim(variant: Variant) -> str:
-    if variant.maid_is_wanted and _points_count(variant):
-        return _own_aim(variant) or "Be the one who is left with the maid."
     usual = "Make pairs, and get rid of all your cards. Do not be left with the maid."
     return _own_aim(variant) or usual
 

@@ -70,7 +70,7 @@ def test_both_sheets_have_a_table_of_pairs(write, oldmaid):
     assert all(re.search(rf"\| {a} +\| {b} +\|", markdown) for a, b in PAIRS.items())
 
 
-def test_numbered_cards_are_cut_out_with_their_pictures(oldmaid):
+def test_numbered_cards_are_cut_out_with_their_pictures(write, oldmaid):
     small = ("schwarzer-peter", "--set=deck.pairs=2", "--set=players=2")
     page = page_of(oldmaid, *small)
     assert cards_on(page) == ["Apple", "Apple", "Train", "Train", "Peter"]
