@@ -116,9 +116,9 @@ class Variant:
     @cached_property
     def lives(self) -> int | None:
         """How many lost rounds put a player out of the match, if the match rule says."""
-        match = self.rules["match"]
+        match, *modifiers = self.stages["match"].rules
         with blaming(f"{title(match)}: starting_lives"):
-            lives = match.starting_lives()
+            lives = None if modifiers else match.starting_lives()  # they may give or take lives
             return None if lives is None else int(lives)
 
     @cached_property

@@ -1,7 +1,7 @@
 """A person plays as a strategy, so they are shown only what any bot would be."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from typing import SupportsIndex
 
@@ -12,7 +12,6 @@ from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.people.habits import Habits
 from oldmaid_core.report.rule_sheet import described
-from oldmaid_core.report.story import Narrator
 
 
 def fitted(bots: Sequence[str], variant: Variant, people: int) -> list[str]:
@@ -36,14 +35,6 @@ def goal(table: Variant, players: int) -> str:
     if table.ranks_by_place:
         return described(table.rules["match"], table.public_rules(players))
     return "The fewest points win."
-
-
-def narrator_for(
-    seat: int, names: Sequence[str], table: Variant, face: Callable[[Card], str]
-) -> Narrator:
-    """One who speaks to the person in this seat."""
-    wanted, early = table.maid_is_wanted, table.may_end_early
-    return Narrator(names, you=seat, face=face, maid_is_wanted=wanted, ends_early=early)
 
 
 class Person(Strategy, ABC):

@@ -30,6 +30,6 @@ class Face(NamedTuple):
 
     def __str__(self) -> str:
         """For a page. A word that runs right to left is fenced off, or it would reorder a list."""
-        text = f"{self.picture} {self.text}{self.suit}".lstrip()
+        text = f"{self.picture}\u00a0{self.text}{self.suit}".lstrip()
         is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
         return f"\u2068{text}\u2069" if is_reversed else text

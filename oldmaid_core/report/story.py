@@ -71,8 +71,7 @@ class Narrator:
     @classmethod
     def of(cls, variant: Variant, names: Sequence[str], losers: Sequence[int] = ()) -> "Narrator":
         """For a table at this variant, after some rounds that those seats lost."""
-        # A modifier may give lives or take them, which the match rule's count would not show.
-        lives = None if variant.stages["match"].rules[1:] else variant.lives
+        lives = variant.lives
         return cls(
             names,
             maid_is_wanted=variant.maid_is_wanted,

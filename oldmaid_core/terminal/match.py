@@ -5,6 +5,7 @@ They count from 1 in what they type, and the answers count from 0.
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TextIO
 
@@ -15,7 +16,7 @@ from oldmaid_core.game.strategy import View
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.people.habits import Habits
-from oldmaid_core.people.person import Person, goal, narrator_for, table_for
+from oldmaid_core.people.person import Person, goal, table_for
 from oldmaid_core.reading.words import find_word
 from oldmaid_core.report.rule_sheet import maid_sentence, rule_sections
 from oldmaid_core.report.story import Narrator, points_text
@@ -45,7 +46,7 @@ def play_at_terminal(
     options.warn_if_ignored(table)
     screen, habits = Screen.on(display, partial(_rules, table), table.pictures), Habits()
     names = ["you", *(bot.name for bot in bots)]
-    narrator = narrator_for(_YOU, names, table, screen.look.face)
+    narrator = replace(Narrator.of(table, names), you=_YOU, face=screen.look.face)
     rounds = None if table.ignores_rounds else options.rounds
     human = Bot.of(partial(Human, screen, narrator, habits, rounds), "you")
 

@@ -16,7 +16,7 @@ from oldmaid_core.game.strategy import View
 from oldmaid_core.game.variant import MAX_PLAYERS, Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.people.habits import Habits
-from oldmaid_core.people.person import Person, goal, narrator_for, table_for
+from oldmaid_core.people.person import Person, goal, table_for
 from oldmaid_core.report.faces import Face
 from oldmaid_core.report.html.moves import move_of
 from oldmaid_core.report.rule_sheet import aim, maid_sentence, rule_sections
@@ -52,7 +52,8 @@ class Host:
         """By seat: whether a person wants a swap before this draw."""
         self._variant, self._bots, self._rounds = variant, bots, options.rounds
         self._face = partial(Face.of, pictures=self.table.pictures)
-        self._playing: list[int] = []
+        self._everyone = Narrator.of(self.table, self.names)
+        """It knows who is in this round, and with how many lives."""
 
     def facts(self) -> dict[str, Any]:
         """What every page is given as it loads."""
@@ -93,7 +94,7 @@ class Host:
             Seeds.at(seed),
             onlooker=self._hear,
         )
-        losers = [seat for seat in self._playing if self._lives(match)[seat] == 0]
+        gone = [seat for seat, lives in enumerate(self._lives(match)) if not lives]
         points = None if self.table.ranks_by_place else match.points
         for seat in self.feeds.seats:
             result = {
@@ -101,7 +102,7 @@ class Host:
                 "places": match.places,
                 "habits": habits[seat].verdict(),
             }
-            self.feeds.add(seat, self._scores(match, seat, losers) | result)
+            self.feeds.add(seat, self._scores(match, seat, gone) | result)
 
     def stop(self, reason: str) -> None:
         """Tell everyone that the match cannot go on."""
@@ -118,11 +119,10 @@ class Host:
         assert round_ is not None
         more: Entry = {}
         if isinstance(event, RoundStarted):
-            if event.round > 1:
-                gone = [seat for seat in self._playing if seat not in round_.seats]
-                for seat in self.feeds.seats:
-                    self.feeds.add(seat, self._scores(match, seat, gone))
-            self._playing = round_.seats
+            gone = [seat for seat in range(len(self.names)) if seat not in round_.seats]
+            for seat in self.feeds.seats if event.round > 1 else ():
+                self.feeds.add(seat, self._scores(match, seat, gone))
+            self._everyone = replace(self._everyone, absent=gone, lives=self._lives(match))
             pile = sum(isinstance(each, TookFromPile) for each in match.events)
             more = {"round": event.round, "pile": pile, **self._standing(match)}
         for seat in self.feeds.seats:
@@ -157,19 +157,19 @@ class Host:
         }
 
     def _scores(self, match: Match, seat: int, gone: Sequence[int]) -> Entry:
-        lines = list(map(self._narrator(seat).drops_out, gone))
-        return {"type": "scores", "gone": gone, "lines": lines, **self._standing(match)}
+        narrator = self._narrator(seat)
+        lines = [narrator.drops_out(each) for each in gone if each not in narrator.absent]
+        return {"type": "scores", "lines": lines, **self._standing(match)}
 
     def _standing(self, match: Match) -> Entry:
         return {"totals": list(map(points_text, match.points)), "lives": self._lives(match)}
 
-    def _lives(self, match: Match) -> list[int | None]:
+    def _lives(self, match: Match) -> list[int]:
         lives = self.table.lives
-        return [lives and max(lives - lost, 0) for lost in match.losses]
+        return [lives - lost for lost in match.losses] if lives else []
 
     def _narrator(self, seat: int) -> Narrator:
-        narrator = narrator_for(seat, self.names, self.table, lambda card: str(self._face(card)))
-        return replace(narrator, absent=sorted(set(range(len(self.names))) - set(self._playing)))
+        return replace(self._everyone, you=seat, face=lambda card: str(self._face(card)))
 
 
 class Guest(Person):
