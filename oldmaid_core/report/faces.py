@@ -33,3 +33,16 @@ class Face(NamedTuple):
         text = f"{self.picture}\u00a0{self.text}{self.suit}".lstrip()
         is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
         return f"\u2068{text}\u2069" if is_reversed else text
+
+    @property
+    def plain(self) -> str:
+        """For plain text, which may not have fences. A left-to-right mark keeps a list in order."""
+        return str(self).replace("\u2068", "").replace("\u2069", "\u200e").replace("\u00a0", " ")
+
+
+def card_named(card: Card, pictures: Pictures) -> str:
+    """`the queen of spades`, `the 🫏 Donkey card`, `the "hot" card`."""
+    if card.suit or card.rank == JOKER:
+        return spoken(card)
+    face = Face.of(card, pictures)
+    return f"the {face.plain} card" if face.picture else f'the "{face.plain}" card'

@@ -9,7 +9,7 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.api import odds_for_sheet
 from oldmaid_core.report.faces import Face
 from oldmaid_core.report.odds import column, points_say_more, position_name, seat_name
-from oldmaid_core.report.rule_sheet import PAIR_HEADERS, Pair, plain_face, sections, sheet_title
+from oldmaid_core.report.rule_sheet import PAIR_HEADERS, Pair, sections, sheet_title
 from oldmaid_core.report.text import as_table, for_markdown
 from oldmaid_core.running.jobs import Progress
 
@@ -48,7 +48,7 @@ def markdown_sheet(variant: Variant, progress: Progress) -> str:
     for odds in figures:
         blocks += [f"### {odds.title}", as_table(odds.headers, odds.rows, markdown=True)]
     if cards := Counter(_cards_to_make(variant)):
-        rows = [[plain_face(face), str(copies)] for face, copies in cards.items()]
+        rows = [[face.plain, str(copies)] for face, copies in cards.items()]
         blocks += ["## Cards to make", as_table(["card", "copies"], rows, markdown=True)]
     return "\n\n".join(filter(None, blocks))
 

@@ -1,32 +1,24 @@
-"""A variant's rules as prose: each rule's own words, and an example that the rules have played."""
+"""A variant's rules as prose: each rule's own words, and what follows from them all."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, combinations, groupby, islice, takewhile
 from random import Random
 from textwrap import indent
 from typing import NamedTuple, TypeVar
 
 from oldmaid_core.game.cards import JOKER, RANK_NAMES, Card
-from oldmaid_core.game.errors import PluginError, blaming, quoted
-from oldmaid_core.game.events import (
-    Dealt,
-    Discarded,
-    Drew,
-    RoundRecord,
-    Swapped,
-    TookFromPile,
-    WentOut,
-)
+from oldmaid_core.game.errors import PluginError, blaming, quoted, warn
 from oldmaid_core.game.pack import UNPAIRABLE, Cards, Hand, Pack
 from oldmaid_core.game.rule import Rule, stages_of
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.strategy import Fan, PublicRules
-from oldmaid_core.game.variant import MIN_PLAYERS, Pictures, Variant
-from oldmaid_core.report.faces import Face
-from oldmaid_core.report.text import as_table, filled, listed, plural, spoken
-from oldmaid_core.running.seat import blind_match
+from oldmaid_core.game.variant import MIN_PLAYERS, Variant
+from oldmaid_core.report.example_turn import example_turn
+from oldmaid_core.report.faces import Face, card_named
+from oldmaid_core.report.text import as_table, filled, listed
 
 T = TypeVar("T", bound=Hashable)
 
@@ -41,10 +33,6 @@ _FAN: dict[Fan, str] = {
 }
 PAIR_HEADERS = ("this card", "pairs with")
 
-_COMPASS = ("North", "East", "South", "West")
-_EXAMPLE_DRAWS = 3
-_EXAMPLE_SEEDS = 10
-
 
 class Pair(NamedTuple):
     """Any of `cards` pairs with any of `mates`. With no `mates`, any two of them pair."""
@@ -54,7 +42,7 @@ class Pair(NamedTuple):
 
     def cells(self) -> tuple[str, str]:
         """Under `PAIR_HEADERS`, as plain text."""
-        sides = [_faces(side, "or") if side[1:] else plain_face(*side) for side in self if side]
+        sides = [_faces(side, "or") if side[1:] else side[0].plain for side in self if side]
         return sides[0], sides[1] if self.mates else "any other of these"
 
     def __str__(self) -> str:
@@ -106,6 +94,16 @@ def rule_sections(variant: Variant) -> dict[str, str]:
     }
 
 
+def rules_at(variant: Variant, players: int) -> dict[str, str]:
+    """By heading, for this table alone. A rule that cannot word itself costs no game or page."""
+    table = replace(variant.at(players), min_players=players, max_players=players, tables={})
+    try:
+        return rule_sections(table)
+    except PluginError as error:
+        warn(f"the rules of {variant.name} are left out: {error}")
+        return {}
+
+
 def aim(variant: Variant) -> str:
     """What to try for in a round, in a sentence or two."""
     return _merged({players: _aim(variant.at(players)) for players in variant.table_sizes})
@@ -114,11 +112,11 @@ def aim(variant: Variant) -> str:
 def maid_sentence(variant: Variant) -> str:
     """Which card is the maid, as far as anyone can know before a round."""
     maids = sorted(variant.pack.possible_maids)
-    names = [_named(card, variant.pictures) for card in maids]
+    names = [card_named(card, variant.pictures) for card in maids]
     if variant.pack.only_maid:
         return f"The maid is {names[0]}."
     if lone := [card for card in maids if not _can_pair(card, variant.pack)]:
-        which = listed([_named(card, variant.pictures) for card in lone], "or")
+        which = listed([card_named(card, variant.pictures) for card in lone], "or")
         text = f"The maid is {which}{', whichever is in play' if lone[1:] else ''}."
         otherwise = " If that was taken out, the maid is the card that is left without a partner."
         return text if lone == maids else text + otherwise
@@ -300,7 +298,9 @@ def _ending(variant: Variant, leftovers: Sequence[Cards]) -> str:
     if count == 2 and len({card.rank for card in odd}) == 1:
         other = "other " * ({card.rank for card in pack.possible_maids} == {odd[0].rank})
         others = (
-            f"one {other}{RANK_NAMES[odd[0].rank]}" if odd[1:] else _named(odd[0], variant.pictures)
+            f"one {other}{RANK_NAMES[odd[0].rank]}"
+            if odd[1:]
+            else card_named(odd[0], variant.pictures)
         )
     return (
         f"{start}only {count} cards are left among all the hands: the maid and {others}. "
@@ -361,91 +361,5 @@ def _pairs_without_suits(variant: Variant) -> str:
     return f"Two cards with the same {same} make a pair." if twins else ""
 
 
-def plain_face(face: Face) -> str:
-    """Plain text may not have a face's fences. A left-to-right mark keeps a list in order too."""
-    return str(face).replace("\u2068", "").replace("\u2069", "\u200e")
-
-
 def _faces(faces: Iterable[Face], link: str) -> str:
-    return listed([f'"{plain_face(face)}"' for face in faces], link)
-
-
-def _named(card: Card, pictures: Pictures) -> str:
-    """`the queen of spades`, `the 🫏 Donkey card`, `the "hot" card`."""
-    if card.suit or card.rank == JOKER:
-        return spoken(card)
-    face = Face.of(card, pictures)
-    return f"the {plain_face(face) if face.picture else _faces([face], '')} card"
-
-
-def example_turn(variant: Variant) -> list[str]:
-    """Sentences that say who sits where, and tell the first few draws."""
-    players = variant.nearest_table(len(_COMPASS))
-    opening, pictures = _example_opening(variant, players), variant.at(players).pictures
-    clockwise = (
-        _COMPASS if players <= len(_COMPASS) else [f"Player {n + 1}" for n in range(players)]
-    )
-    names = [clockwise[(seat - opening.dealer) % players] for seat in range(players)]
-    sentences = [
-        f"{listed(clockwise[:players])} sit clockwise in that order, so {clockwise[1]} is on "
-        f"{clockwise[0]}'s left. {clockwise[0]} deals.",
-        _holdings(opening, names),
-    ]
-    drawn = None
-    for event in opening:
-        match event:
-            case Drew(card=card) if card:
-                drawn = card
-                sentences.append(f"{_who_draws(event, names)} and gets {_named(card, pictures)}.")
-                if not event.paired:
-                    sentences.append(f"It pairs with nothing, so {names[event.drawer]} keeps it.")
-            case Discarded(seat=seat, cards=(first, second)) if drawn:
-                partner = second if first == drawn else first
-                twin = "its twin" if partner == drawn else _named(partner, pictures)
-                sentences.append(f"It pairs with {twin}, so {names[seat]} lays both down.")
-            case Swapped():
-                sentences.append(_swap(event, names))
-            case WentOut(seat=seat):
-                sentences.append(f"{names[seat]} is out.")
-    return sentences if drawn else [*sentences, "With that, the round is already over."]
-
-
-def _example_opening(variant: Variant, players: int) -> RoundRecord:
-    """The first few draws of a round: if possible, some that make a pair and some that do not."""
-    openings = []
-    for seed in range(_EXAMPLE_SEEDS):
-        events = blind_match(variant, players, 1, seed, most_rounds=1)
-        draws = [at for at, event in enumerate(events) if isinstance(event, Drew)]
-        openings.append(
-            RoundRecord(events[: draws[_EXAMPLE_DRAWS]] if draws[_EXAMPLE_DRAWS:] else events)
-        )
-        if {draw.paired for draw in openings[-1].draws[:-1]} == {True, False}:
-            return openings[-1]
-    return max(openings, key=lambda opening: len(opening.draws))
-
-
-def _holdings(opening: RoundRecord, names: Sequence[str]) -> str:
-    before = RoundRecord(takewhile(lambda event: not isinstance(event, Drew), opening))
-    sizes = {dealt.seat: dealt.size for dealt in before.of(Dealt)}
-    for taken in before.of(TookFromPile):
-        sizes[taken.seat] += 1
-    for laid in before.of(Discarded):
-        sizes[laid.seat] -= 2 * laid.pairs
-    hands = listed(f"{names[seat]} has {plural(size, 'card')}" for seat, size in sizes.items())
-    pile = "the pile is gone and " if before.of(TookFromPile) else ""
-    return f"Once {pile}the pairs are down, {hands}."
-
-
-def _swap(swap: Swapped, names: Sequence[str]) -> str:
-    moves = [f"{names[seat]}'s to {names[to]}" for seat, to in enumerate(swap.to) if to != seat]
-    start = "It is time" if swap.caller is None else f"{names[swap.caller]} calls"
-    result = f"the hands move: {listed(moves)}" if moves else "the hands stay where they are"
-    return f"{start} for a swap, and {result}."
-
-
-def _who_draws(draw: Drew, names: Sequence[str]) -> str:
-    drawer, players = names[draw.drawer], len(names)
-    sides = {1: "left", players - 1: "right"} if players > 2 else {}
-    side = sides.get((draw.offerer - draw.drawer) % players)
-    where = f", who is on {drawer}'s {side}," if side else ""
-    return f"{drawer} draws from {names[draw.offerer]}{where}"
+    return listed([f'"{face.plain}"' for face in faces], link)

@@ -18,7 +18,7 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.people.habits import Habits
 from oldmaid_core.people.person import Person, goal, table_for
 from oldmaid_core.reading.words import find_word
-from oldmaid_core.report.rule_sheet import maid_sentence, rule_sections
+from oldmaid_core.report.rule_sheet import maid_sentence, rules_at
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import as_table, listed, plural, printable
 from oldmaid_core.running.faults import FaultError
@@ -44,8 +44,8 @@ def play_at_terminal(
     """Play until the match is over or the person leaves. They have seat 0."""
     table = table_for(variant, 1, len(bots))
     options.warn_if_ignored(table)
-    screen, habits = Screen.on(display, partial(_rules, table), table.pictures), Habits()
-    names = ["you", *(bot.name for bot in bots)]
+    names, habits = ["you", *(bot.name for bot in bots)], Habits()
+    screen = Screen.on(display, partial(_rules, table, len(names)), table.pictures)
     narrator = replace(Narrator.of(table, names), you=_YOU, face=screen.look.face)
     rounds = None if table.ignores_rounds else options.rounds
     human = Bot.of(partial(Human, screen, narrator, habits, rounds), "you")
@@ -70,8 +70,8 @@ def play_at_terminal(
     screen.say(*habits.verdict())
 
 
-def _rules(variant: Variant) -> list[str]:
-    return [printable(f"{heading}: {text}") for heading, text in rule_sections(variant).items()]
+def _rules(variant: Variant, players: int) -> list[str]:
+    return [printable(f"{heading}: {text}") for heading, text in rules_at(variant, players).items()]
 
 
 def _welcome(variant: Variant, narrator: Narrator) -> list[str]:

@@ -181,7 +181,7 @@ class TournamentResult:
     hand_ins: tuple[HandIn, ...] = ()
     lead: Lead | None = None
     """In the overall standings."""
-    behaviour: int = BEHAVIOUR
+    behaviour: int = field(default=BEHAVIOUR, compare=False)
     """The version of the engine's play that gave it."""
 
     def __repr__(self) -> str:

@@ -19,7 +19,7 @@ from oldmaid_core.people.habits import Habits
 from oldmaid_core.people.person import Person, goal, table_for
 from oldmaid_core.report.faces import Face
 from oldmaid_core.report.html.moves import move_of
-from oldmaid_core.report.rule_sheet import aim, maid_sentence, rule_sections
+from oldmaid_core.report.rule_sheet import aim, maid_sentence, rules_at
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.in_process import MatchOptions
@@ -58,13 +58,14 @@ class Host:
     def facts(self) -> dict[str, Any]:
         """What every page is given as it loads."""
         table, maids = self.table, sorted(self.table.pack.possible_maids)
+        rules = rules_at(table, len(self.names))
         return {
             "name": printable(table.name),
             "description": printable(" ".join(table.description.split())),
             "aim": printable(aim(table)),
             "goal": printable(goal(table, len(self.names))),
             "maidSentence": printable(maid_sentence(table)),
-            "rules": [(heading, printable(text)) for heading, text in rule_sections(table).items()],
+            "rules": [(heading, printable(text)) for heading, text in rules.items()],
             "names": [printable(name) for name in self.names],
             "people": len(self.feeds.seats),
             "rounds": None if table.ignores_rounds else self._rounds,

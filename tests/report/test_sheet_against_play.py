@@ -21,7 +21,8 @@ from oldmaid_core import (
     play_match,
 )
 from oldmaid_core.game.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES
-from oldmaid_core.report.rule_sheet import example_turn, rule_sections
+from oldmaid_core.report.example_turn import example_turn
+from oldmaid_core.report.rule_sheet import rule_sections
 from tests.game.any_variant import any_variant
 
 SHIPPED = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.yaml"))

@@ -16,6 +16,7 @@ from oldmaid_core.reading.yaml_writer import write_yaml
 from oldmaid_core.report import entries, figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer
 from oldmaid_core.report.html.feedback import feedback_for
+from oldmaid_core.report.rule_sheet import rules_at
 from oldmaid_core.report.text import ordinal, percent, plural, printable
 from oldmaid_core.tournament.header import variants_played
 from oldmaid_core.tournament.replay import Replay
@@ -64,7 +65,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for each in (*modules, ordinal, percent, plural, write_yaml):
+    for each in (*modules, ordinal, percent, plural, rules_at, write_yaml):
         environment.globals[each.__name__.rpartition(".")[2]] = each
     environment.filters.update(figure=figures.figure)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

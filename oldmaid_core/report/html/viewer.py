@@ -14,7 +14,6 @@ from itertools import count, groupby
 from typing import Any, TypeVar
 
 from oldmaid_core.game.cards import Card
-from oldmaid_core.game.errors import PluginError, warn
 from oldmaid_core.game.events import (
     Dealt,
     Discarded,
@@ -29,7 +28,6 @@ from oldmaid_core.game.match import winners
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.report.faces import Face
 from oldmaid_core.report.html.moves import move_of
-from oldmaid_core.report.rule_sheet import rule_sections
 from oldmaid_core.report.story import Narrator, Story, printed_lines, told_rounds
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.jobs import Printed
@@ -56,18 +54,6 @@ def replay_viewer(replay: Replay) -> dict[str, Any]:
         "result": result_line(replay),
         "winners": winners(replay.places) if replay.places else (),
     }
-
-
-def rules_at(variant: Variant | None, players: int) -> dict[str, str]:
-    """By heading, for this table alone. A rule that cannot word itself must not cost the page."""
-    if variant is None:
-        return {}
-    table = replace(variant.at(players), min_players=players, max_players=players, tables={})
-    try:
-        return rule_sections(table)
-    except PluginError as error:
-        warn(f"the page leaves out the rules of {variant.name}: {error}")
-        return {}
 
 
 def result_line(replay: Replay) -> str:

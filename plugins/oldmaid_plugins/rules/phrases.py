@@ -12,7 +12,7 @@ _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
 class Worded(Rule):
-    """A rule whose `_describe_for` serve for both `describe` and `describe_in`."""
+    """A rule that has one method, `_describe_for`, behind `describe` and `describe_in`."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         if "_describe_for" in vars(cls):
@@ -27,7 +27,7 @@ class Worded(Rule):
         return self._describe_for(game)
 
     def _describe_for(self, game: PublicRules | None) -> str:
-        """Without a game, they must be true of any."""
+        """Its words. Without a game, they must be true of any."""
         raise NotImplementedError
 
 

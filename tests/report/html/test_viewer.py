@@ -105,7 +105,7 @@ def test_a_rule_that_cannot_word_itself_costs_only_the_rules(write, oldmaid):
     write("ours.py", OUR_MATCH)
     done = oldmaid("replay", "--plugin=ours.py", "--set=match=mute", *BOTS, "--html=a.html")
     assert (done.exit_code, rules_in("a.html")) == (0, {})
-    assert "leaves out the rules" in done.stderr
+    assert "are left out" in done.stderr
 
 
 def test_a_match_rule_without_lives_has_its_knockouts_told_too(write, oldmaid):
