@@ -21,23 +21,27 @@ class Face(NamedTuple):
 
     @classmethod
     def of(cls, card: Card, pictures: Pictures) -> "Face":
-        """The face of a card, in a variant that has these pictures."""
+        """Given the variant's pictures. A name that starts with an emoji brings its own."""
         if card.suit:
             return cls(card.rank, SUIT_SYMBOLS[card.suit], "", spoken(card).removeprefix("the "))
-        plain = ("🃏", "Joker") if card.rank == JOKER else ("", card.rank)
+        first, _, rest = card.rank.partition(" ")
+        is_emoji = "So" in map(unicodedata.category, first) and not any(map(str.isalnum, first))
+        plain = (first, rest) if is_emoji else ("", card.rank)
+        plain = ("🃏", "Joker") if card.rank == JOKER else plain
         picture, text = map(printable, pictures.get(card.rank, plain))
-        return cls(text, "", picture, text)
+        return cls(text, "", picture, text or picture)
 
     def __str__(self) -> str:
         """For a page. A word that runs right to left is fenced off, or it would reorder a list."""
-        text = f"{self.picture}\u00a0{self.text}{self.suit}".lstrip()
+        text = f"{self.picture}\u00a0{self.text}{self.suit}".strip()
         is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
         return f"\u2068{text}\u2069" if is_reversed else text
 
     @property
     def plain(self) -> str:
-        """For plain text, which may not have fences. A left-to-right mark keeps a list in order."""
-        return str(self).replace("\u2068", "").replace("\u2069", "\u200e").replace("\u00a0", " ")
+        """For plain text, which may not have fences. Marks of direction do the same work."""
+        marks = {"\u2068": "\u200f", "\u2069": "\u200f\u200e", "\u00a0": " "}
+        return str(self).translate(str.maketrans(marks))
 
 
 def card_named(card: Card, pictures: Pictures) -> str:

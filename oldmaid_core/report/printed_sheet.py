@@ -1,7 +1,9 @@
 """A rule sheet to print, as Markdown or as a page, with the odds and any cards to cut out."""
 
+import re
 from collections import Counter
 from math import ceil, sqrt
+from textwrap import wrap
 from typing import NamedTuple
 
 from oldmaid_core.game.cards import JOKER
@@ -17,6 +19,9 @@ _MOST_PLAYERS_WITH_ODDS = 6
 _FEWEST_ACROSS, _MOST_ACROSS = 4, 7
 _LETTERS_ACROSS = 80
 """About how many letters of the smallest print fit on a row of cards."""
+_LETTERS_ON_A_CARD = _LETTERS_ACROSS // _FEWEST_ACROSS
+_LONG_WORD = re.compile(f"[A-Za-z\u00c0-\u052f]{{{_LETTERS_ON_A_CARD + 1},}}")
+"""In the Latin, Greek and Cyrillic alphabets, where a broken word takes a hyphen."""
 _ODDS_NOTE = (
     "These are for {} in which every choice is made at random. Seats count from the {}, in the "
     "direction of play."
@@ -65,7 +70,7 @@ def html_sheet(variant: Variant, progress: Progress) -> str:
         sections=sections(variant),
         odds_note=note,
         odds=odds,
-        cards=cards,
+        cards=[face._replace(text=_LONG_WORD.sub(_breakable, face.text)) for face in cards],
         across=_across(cards),
     )
 
@@ -75,6 +80,12 @@ def _across(cards: list[Face]) -> int:
     longest = max((len(word) for face in cards for word in face.text.split()), default=1)
     for_one_page = ceil(sqrt(len(cards)))  # a card has the shape of the page
     return max(min(for_one_page, _LETTERS_ACROSS // longest, _MOST_ACROSS), _FEWEST_ACROSS)
+
+
+def _breakable(word: re.Match[str]) -> str:
+    """With soft hyphens between pieces of about one length."""
+    pieces = ceil(len(word[0]) / (_LETTERS_ON_A_CARD - 2))
+    return "\u00ad".join(wrap(word[0], ceil(len(word[0]) / pieces)))
 
 
 def _paragraph(text: str) -> str:

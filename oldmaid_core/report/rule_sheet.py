@@ -134,7 +134,8 @@ def maid_sentence(variant: Variant) -> str:
 
 def described(rule: Rule, game: PublicRules) -> str:
     """The sentences that a rule gives for itself. Raises PluginError if it cannot give any."""
-    return _checked(f"{title(rule)}: describe", lambda: rule.describe_in(game))
+    method = "describe" if type(rule).describe_in is Rule.describe_in else "describe_in"
+    return _checked(f"{title(rule)}: {method}", lambda: rule.describe_in(game))
 
 
 def _checked(who: str, ask: Callable[[], object]) -> str:
@@ -231,7 +232,11 @@ def _merged(by_size: Mapping[int, str]) -> str:
     texts = [text[len(start) :] for text in texts]
     end = _shared_start([text[::-1] for text in texts])[::-1]
     own = [" ".join(text[: len(text) - len(end)]) for text in texts]
-    asides = [f"(With {n}: {text})" for n, text in zip(versions.values(), own, strict=True) if text]
+    asides = [
+        f"(With {n}: {text.strip()})"
+        for n, text in zip(versions.values(), own, strict=True)
+        if text
+    ]
     return " ".join([*start, *asides, *end])
 
 

@@ -68,6 +68,9 @@ class Narrator:
     leaving: Collection[int] = ()
     """The seats for which this round is known to be the last, while others stay."""
 
+    deck: Collection[Card] = ()
+    """If it is known."""
+
     @classmethod
     def of(cls, variant: Variant, names: Sequence[str], losers: Sequence[int] = ()) -> "Narrator":
         """For a table at this variant, after some rounds that those seats lost."""
@@ -77,6 +80,7 @@ class Narrator:
             maid_is_wanted=variant.maid_is_wanted,
             ends_early=variant.may_end_early,
             lives=[lives - losers.count(seat) for seat in range(len(names))] if lives else (),
+            deck=variant.pack.deck,
         )
 
     def tell(self, event: Event) -> list[str]:
@@ -136,7 +140,8 @@ class Narrator:
         if len(first) == 1:
             won = f"{self.does(first[0], 'wins')} the match{score}."
         behind = "; then ".join(listed(map(self.name, seats)) for seats in others)
-        return f"{won} Next: {behind}." if others else won
+        several = "s" * (len(places) - len(first) > 1)
+        return f"{won} Runner{several}-up: {behind}." if others else won
 
     def name(self, seat: int) -> str:
         """A seat in mid-sentence."""
@@ -149,9 +154,10 @@ class Narrator:
         return f"{self.name(seat)} {verb}"
 
     def cards(self, cards: Sequence[Card]) -> str:
-        """Some cards, side by side. Pictures get commas, since their names may have spaces."""
+        """Some cards, side by side. They get commas if they are pictures, or are spelt out."""
+        faces = list(map(self.face, cards))
         has_pictures = any(card.suit is None and card.rank != JOKER for card in cards)
-        return (", " if has_pictures else " ").join(map(self.face, cards))
+        return (", " if has_pictures or " " in "".join(faces) else " ").join(faces)
 
     def _start(self, event: RoundStarted) -> list[str]:
         lines = [f"Round {event.round}"]
@@ -161,7 +167,9 @@ class Narrator:
             turned = ", ".join(
                 f"{self.name(seat)} {self.face(card)}" for seat, card in event.turned
             )
-            lines.append(f"Cards are turned for the deal: {turned}.")
+            are_ours = not self.deck or all(card in self.deck for _, card in event.turned)
+            cards = "Cards" if are_ours else "Cards from another pack"
+            lines.append(f"{cards} are turned for the deal: {turned}.")
         return [*lines, f"{self.does(event.dealer, 'deals')}."]
 
     def _discard(self, event: Discarded) -> str:

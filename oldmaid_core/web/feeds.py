@@ -32,6 +32,7 @@ class Feeds:
         self._round_starts = [0] * people
         self._open: dict[int, Question] = {}
         self._answers: dict[int, Any] = {}
+        self._have_answered: set[int] = set()
         self._change = Condition()
 
     def add(self, seat: int, entry: Entry, *, starts_round: bool = False) -> None:
@@ -54,9 +55,14 @@ class Feeds:
             return self._answers
 
     def read(self, seat: int, start: int | None, seconds: float) -> list[Entry]:
-        """A feed from some entry on, or else from this round's start. It may wait for news."""
+        """A feed from some entry on, which may take some seconds to come.
+
+        By default that is this round's start, but a person who has yet to answer misses nothing.
+        """
         with self._change:
-            feed, start = self._feeds[seat], self._round_starts[seat] if start is None else start
+            feed = self._feeds[seat]
+            if start is None:
+                start = self._round_starts[seat] if seat in self._have_answered else 0
             self._change.wait_for(lambda: len(feed) > start, seconds)
             return feed[start:]
 
@@ -67,4 +73,5 @@ class Feeds:
                 raise NotAsked
             self._answers[seat] = self._open[seat].read(choice)
             del self._open[seat]
+            self._have_answered.add(seat)
             self.add(seat, {"type": "answered"})

@@ -100,7 +100,6 @@ class Host:
         for seat in self.feeds.seats:
             result = {
                 "result": self._narrator(seat).result(match.places, points),
-                "places": match.places,
                 "habits": habits[seat].verdict(),
             }
             self.feeds.add(seat, self._scores(match, seat, gone) | result)
@@ -160,7 +159,7 @@ class Host:
     def _scores(self, match: Match, seat: int, gone: Sequence[int]) -> Entry:
         narrator = self._narrator(seat)
         lines = [narrator.drops_out(each) for each in gone if each not in narrator.absent]
-        return {"type": "scores", "lines": lines, **self._standing(match)}
+        return {"type": "scores", "lines": lines, "places": match.places, **self._standing(match)}
 
     def _standing(self, match: Match) -> Entry:
         return {"totals": list(map(points_text, match.points)), "lives": self._lives(match)}

@@ -31,7 +31,11 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; "
     "style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
 }
-_NO_SEAT = "This link has no seat at the table. Use one that `oldmaid play --web` has just printed."
+_NO_SEAT = (
+    '<!doctype html><meta name="viewport" content="width=device-width"><title>Old Maid</title>'
+    "<h1>This link has no seat at the table</h1>"
+    "<p>Check its spelling. Each time that the table is started, it prints new links."
+)
 
 
 class _Answer(BaseModel):
@@ -115,7 +119,7 @@ def make_app(host: Host, keys: Sequence[str]) -> Flask:
         response.headers.update(_HEADERS)
         return response
 
-    app.register_error_handler(404, lambda _: _text(_NO_SEAT, 404))
+    app.register_error_handler(404, lambda _: (_NO_SEAT, 404))
     return app
 
 

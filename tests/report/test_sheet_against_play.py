@@ -120,7 +120,9 @@ class Reader:
         return circle.beside(circle.dealer, found[2], places=number(found[1] or "one"))
 
     def opener(self, circle):
-        if found := self.says(f"who got the last card, and go one place to the {SIDE}"):
+        if found := self.says(
+            f"who got the last card(?:, counting the pile)?, and go one place to the {SIDE}"
+        ):
             last = circle.last_from_pile
             return circle.beside(self._last_dealt(circle) if last is None else last, found[1])
         who = self.says(r"\. ([^.]*) has the first turn")[1]

@@ -119,3 +119,8 @@ def test_numbers_read_as_people_write_them():
     ordinals = " ".join(map(ordinal, (1, 2, 3, 4, 11, 12, 13, 21, 112)))
     assert ordinals == "1st 2nd 3rd 4th 11th 12th 13th 21st 112th"
     assert list(map(points_text, (3, 2.0, 0.1 + 0.2, -0.0))) == ["3", "2", "0.3", "0"]
+
+
+def test_cards_that_the_deck_lacks_are_said_to_be_from_another_pack(oldmaid):
+    told = oldmaid("replay", "--variant=donkey", "--rounds=1", "--workers=1").stdout
+    assert "Cards from another pack are turned for the deal" in told

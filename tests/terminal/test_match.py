@@ -145,7 +145,7 @@ def test_a_knockout_goes_on_to_its_winner_whether_or_not_the_person_is_in_it(pla
     (winner,) = {*names} - {*losers}
     result = text.splitlines()[-1].lower()
     assert result.startswith(f"{winner} win")
-    assert result.endswith(f"next: {'; then '.join(reversed(losers))}.")
+    assert result.endswith(f"runners-up: {'; then '.join(reversed(losers))}.")
     watched = sum("you" in losers[:before] for before in range(3))
     assert text.count("You are out of the match") == watched
     assert re.search(f"^{losers[0]} +1 +- +- +1$", text, re.MULTILINE)

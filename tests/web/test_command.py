@@ -5,29 +5,14 @@ import re
 import signal
 import socket
 import time
-from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import urlsplit
 
 import pytest
 
 from oldmaid_core.game.errors import OldMaidWarning
 from oldmaid_core.web.server import MOST_BYTES, address_for_links
-
-
-def request(link, path="", body=None, **headers):
-    address = urlsplit(link)
-    connection = HTTPConnection(address.netloc, timeout=30)
-    connection.request("POST" if body else "GET", address.path + path, body, headers)
-    response = connection.getresponse()
-    return response.status, response.read().decode()
-
-
-def last_entry(link, kind="question"):
-    while (feed := json.loads(request(link, "/feed")[1]))[-1:] == [] or feed[-1]["type"] != kind:
-        time.sleep(0.02)
-    return feed[-1]
+from tests.web.visitors import last_entry, request
 
 
 def names_at(link):

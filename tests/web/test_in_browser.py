@@ -7,7 +7,7 @@ import pytest
 
 from oldmaid_core import Drew, RoundEnded, Swapped
 from oldmaid_core.report.faces import Face
-from tests.web.visitors import RECORDER, recorded
+from tests.web.visitors import RECORDER, last_entry, recorded
 
 pytestmark = pytest.mark.slow
 
@@ -257,3 +257,33 @@ def test_all_fits_a_phone_of_320_pixels_and_can_be_read(name, bots, serve, windo
     ]""")
     assert 0 <= min(edges) < max(edges) <= 320
     assert min(sizes) >= 12
+
+
+def test_a_round_that_ends_before_a_first_choice_is_shown_even_after_a_reload(serve, window, write):
+    write("brief.yaml", "extends: donkey\ndeck: {pairs: [Cat]}")
+    table = serve("brief.yaml", "--seed=1", "--rounds=30", "--plugin", write("log.py", RECORDER))
+    last_entry(table.links[0])
+    assert of(RoundEnded)
+    tab = window(table.links[0])
+    assert "Play" in tab.inner_text(ONWARD)
+    play(tab, until="#panel table")
+    result = tab.inner_text("#panel")
+    tab.reload()
+    tab.wait_for_selector("#panel table")
+    assert tab.inner_text("#panel") == result
+    assert "round 1/30" in tab.inner_text("#round")
+
+
+def test_a_wait_for_calls_is_explained_and_names_nobody(serve, window):
+    tab = window(serve("shuffle-time", "--seed=3", people=2).links[0])
+    while "Waiting" not in tab.inner_text("#caption"):
+        tab.evaluate(TAP)
+        time.sleep(0.05)
+    assert tab.inner_text("#caption") == "Waiting for the others."
+
+
+def test_a_phone_on_its_side_shows_the_whole_table(serve, window):
+    tab = window(serve("--seed=4").links[0])
+    tab.set_viewport_size({"width": 640, "height": 360})
+    play(tab, until=CARDS)
+    assert tab.evaluate("document.documentElement.scrollHeight") == 360

@@ -1,9 +1,13 @@
-"""A table in this process, with scripted people who speak to it as its pages do."""
+"""Scripted people, who speak to a table as its pages do: by a link, or in this process."""
 
+import json
 import pickle
+import time
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from random import Random
 from threading import Thread
+from urllib.parse import urlsplit
 
 from oldmaid_core.loading.bots.strategies import load_bots
 from oldmaid_core.loading.registry import Registry
@@ -30,6 +34,20 @@ def recorded():
         while file.peek():
             events.append(pickle.load(file))
     return events
+
+
+def request(link, path="", body=None, **headers):
+    address = urlsplit(link)
+    connection = HTTPConnection(address.netloc, timeout=30)
+    connection.request("POST" if body else "GET", address.path + path, body, headers)
+    response = connection.getresponse()
+    return response.status, response.read().decode()
+
+
+def last_entry(link, kind="question"):
+    while (feed := json.loads(request(link, "/feed")[1]))[-1:] == [] or feed[-1]["type"] != kind:
+        time.sleep(0.02)
+    return feed[-1]
 
 
 def plainly(question):

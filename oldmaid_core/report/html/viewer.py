@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import count, groupby
+from itertools import accumulate, count, groupby
+from operator import add
 from typing import Any, TypeVar
 
 from oldmaid_core.game.cards import Card
@@ -28,7 +29,7 @@ from oldmaid_core.game.match import winners
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.report.faces import Face
 from oldmaid_core.report.html.moves import move_of
-from oldmaid_core.report.story import Narrator, Story, printed_lines, told_rounds
+from oldmaid_core.report.story import Narrator, Story, points_text, printed_lines, told_rounds
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.jobs import Printed
 from oldmaid_core.tournament.replay import Replay
@@ -95,11 +96,19 @@ def _viewer(
         "rounds": rounds,
         "piles": piles,
         "lives": lives,
+        "totals": _totals(story),
         "audiences": list(writer.audiences),
         "pieces": list(writer.pieces),
         "moves": list(writer.moves),
         "cards": list(map(face, writer.cards)),
     }
+
+
+def _totals(story: Story) -> list[list[str]]:
+    """Each seat's points after each round. A story of several rounds starts with the first."""
+    points = (item.points for item in story if isinstance(item, RoundEnded))
+    totals = accumulate(points, lambda total, more: tuple(map(add, total, more)))
+    return [list(map(points_text, each)) for each in totals]
 
 
 def _pile(round_: Story) -> int | None:

@@ -9,12 +9,12 @@ let wake = () => {};
 // It tries until the server answers. To repeat a request is always safe.
 async function request(path, options) {
   for (;;) {
-    let trouble = "The table does not answer. It may have been closed. This page keeps trying.";
+    let trouble = "The table does not answer. If it has been closed, this match is over.";
     try {
       const url = `${location.pathname.replace(/\/$/, "")}/${path}`;
       const response = await fetch(url, { ...options, signal: AbortSignal.timeout(10000) });
       const text = await response.text();
-      if (response.status === 404) trouble = text;
+      if (response.status === 404) trouble = "The table has been started again, with new links. Ask for yours.";
       else if (response.status < 500) return ($("trouble").hidden = true), text;
     } catch {
       // The server has stopped, or the network has.
@@ -36,13 +36,16 @@ function sender({ number }) {
   };
 }
 
+// After a reload, the page goes back to the round that it was showing, and skips to where that stands.
 async function follow() {
   for (;;) {
-    const entries = JSON.parse(await request(newest < 0 ? "feed" : `feed?from=${newest + 1}`));
+    const from = newest < 0 ? (kept.roundStart ?? "") : newest + 1;
+    const entries = JSON.parse(await request(`feed?from=${from}`));
     if (!entries.length) continue;
     const answered = entries.findLast(({ type }) => type === "answered");
-    if (newest < 0 && (answered || entries[0].number > 0)) {
-      seenUpTo = entries.findLast(({ type }) => type === "move")?.number ?? -1;
+    if (newest < 0 && (from !== "" || answered || entries[0].number > 0)) {
+      const end = entries.find(({ method }) => method === "end");
+      seenUpTo = (end ?? entries.findLast(({ method }) => method))?.number ?? -1;
     }
     if (answered) {
       seenUpTo = Math.max(seenUpTo, answered.number);
@@ -63,7 +66,8 @@ const SHOW = {
   waiting: (entry) => backlog.length || showWaiting(entry),
   // The question of another match comes after the panel whose button has answered it.
   question: (entry) => backlog.length || (entry.kind === "again" ? sender(entry)(true) : ask(entry, sender(entry))),
-  answered: () => {},
+  answered: ({ number }) =>
+    void setTimeout(() => number === newest && game.people > 1 && say(["Waiting for the others."]), 1500),
 };
 
 async function showAll() {

@@ -6,8 +6,8 @@ const AVATARS = [..."🦊🐼🐸🦁🐙🐯🐨🦉🐵🐢🦄🐝🐳🦋�
 const PACES = [["🙂", "Steady", 1], ["🐇", "Fast", 0.45], ["🐢", "Slow", 1.7]];
 const MAIDS = new Set(game.maids.map((face) => JSON.stringify(face)));
 
-// `choices` outlive a reload. `turn` has the drawer and the offerer, as far as they are known.
-const choices = { pace: 0, orders: false, ...history.state };
+// What is `kept` outlives a reload. `turn` has the drawer and the offerer, as far as they are known.
+const kept = { pace: 0, orders: false, ...history.state };
 const now = { table: null, totals: [], lives: [], turn: {}, skips: false, hurries: false };
 
 const nameOf = (seat) => (seat === game.you ? "You" : game.names[seat]);
@@ -126,7 +126,7 @@ function announce(lines) {
 
 const isStill = matchMedia("(prefers-reduced-motion: reduce)");
 const isInstant = () => now.skips || document.hidden;
-const paced = (ms) => ms * (now.hurries ? 0.12 : PACES[choices.pace][2]);
+const paced = (ms) => ms * (now.hurries ? 0.12 : PACES[kept.pace][2]);
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 async function pause(ms) {
@@ -167,6 +167,6 @@ function moment(emoji, words, isHappy) {
   });
   const shown = element("div", "", banner, ...confetti);
   $("moment").replaceChildren(shown);
-  setTimeout(() => shown.remove(), 2400);
+  setTimeout(() => shown.remove(), words && now.hurries ? 700 : 2400);
   if (words) announce([words]);
 }

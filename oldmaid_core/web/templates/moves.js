@@ -127,14 +127,15 @@ async function playMove(entry) {
   const move = { ...entry, cards: entry.cards.map((face) => JSON.stringify(face)) };
   const { method, details } = move;
   if (method === "start") {
-    Object.assign(now, { totals: entry.totals, lives: entry.lives, wantsSwap: false });
+    Object.assign(now, { totals: entry.totals, lives: entry.lives });
+    keep({ roundStart: entry.number });
     now.table = new Table(game.names.length, game.you, entry.pile);
     now.table.play([move]);
     $("round").textContent = ` · round ${entry.round}${game.rounds ? `/${game.rounds}` : ""}`;
-    $("call").hidden = true;
     showPanel();
     drawHand();
   }
+  if (method === "start" || method === "swap" || (method === "out" && details[0] === game.you)) showCall(false);
   if (method === "end") now.ending = move;
   if (method !== "discard") now.turn = method === "draw" ? { offerer: details[0], drawer: details[1] } : {};
   drawSeats();

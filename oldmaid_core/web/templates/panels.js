@@ -8,13 +8,15 @@ function showPanel(...parts) {
   if (!parts.length && document.activeElement === document.body) $("stage").focus({ preventScroll: true });
 }
 
-// It stays until its button is pressed, or until the feed calls `now.leavePanel`.
-function waitAt(emoji, words, ...parts) {
+// It stays until its button is pressed, or until the feed calls `now.leavePanel`. The button comes
+// between the two lists of parts, so that it is in sight however long the rest is.
+function waitAt(emoji, words, top, rest) {
   if (now.skips) return;
   now.hurries = false;
+  $("moment").querySelector(".banner")?.remove();
   return new Promise((leave) => {
     const onward = button(emoji, words, (now.leavePanel = leave));
-    showPanel(...parts, onward);
+    showPanel(...top, onward, ...rest);
     scrollTo(0, 0);
     if (!$("rules").open) onward.focus({ preventScroll: true });
   });
@@ -26,25 +28,19 @@ const showCards = (cards) => element("div", "shown", ...cards);
 function welcome() {
   const who = game.people > 1 ? `You are ${game.names[game.you]}` : "This is you";
   const maids = game.maids.slice(-4).map((face) => drawCard(face));
-  return waitAt(
-    "▶",
-    "Play",
+  const top = [
     showCards(maids.length ? maids : [drawCard(), drawCard(), drawCard()]),
-    element("h2", "", "Old Maid"),
-    ...paragraphs([game.aim, game.maidSentence, game.goal]),
-    element("p", "you-are", who, avatar(game.you)),
-  );
+    element("h2", "you-are", who, avatar(game.you)),
+  ];
+  return waitAt("▶", "Play", top, paragraphs([game.aim, game.maidSentence, game.goal]));
 }
 
-function scoreTable({ totals, lives, places }, inRound) {
+function scoreTable({ totals, lives, places }, inRound, winners) {
   const row = (tag, ...cells) => element("tr", "", ...cells.map((cell) => element(tag, "", ...[cell].flat())));
-  const order = places ?? (game.lives ? lives.map((left) => -left) : totals);
-  const seats = [...game.names.keys()].sort((a, b) => order[a] - order[b]);
-  const rows = seats.map((seat) => {
+  const rows = [...game.names.keys()].sort((a, b) => places[a] - places[b]).map((seat) => {
     const points = now.table.seats[seat].absent ? "" : inRound[seat];
-    const prize = places?.[seat] === places?.[seats[0]] && places ? " 🏆" : "";
     const cells = game.lives ? [lives[seat] ? hearts(lives[seat]) : "gone"] : [points, totals[seat]];
-    const made = row("td", [avatar(seat), element("bdi", "", nameOf(seat)), prize], ...cells);
+    const made = row("td", [avatar(seat), element("bdi", "", nameOf(seat)), winners.includes(seat) ? " 🏆" : ""], ...cells);
     made.classList.toggle("own", seat === game.you);
     return made;
   });
@@ -52,32 +48,26 @@ function scoreTable({ totals, lives, places }, inRound) {
   return element("table", "", element("caption", "", game.goal), row("th", "Player", ...headers), ...rows);
 }
 
+// Only the scores that end a match have a `result`.
 function showScores(scores) {
-  const { cards: [maid], details: [loser, inRound], lines: [left, ...removed] } = now.ending;
-  const card = cardFor(maid);
-  const table = scoreTable(scores, inRound);
-  announce([...scores.lines, scores.result, ...(scores.habits ?? [])].filter(Boolean));
-  if (!scores.places) {
-    if (loser === game.you) moment("", "", game.maidIsWanted);
-    const mood = loser !== game.you ? [] : [icon(game.maidIsWanted ? "🤩" : "🙈", "mood")];
-    const top = showCards([avatar(loser), card, ...mood]);
-    return waitAt("▶", "Next round", top, element("h2", "", left), ...paragraphs([...scores.lines, ...removed]), table);
+  const { places, result, habits, lines } = scores;
+  const { cards: [maid], details: [holder, inRound], lines: [left, ...removed] } = now.ending;
+  const winners = result ? [...places.keys()].filter((seat) => places[seat] === Math.min(...places)) : [];
+  const ending = showCards([avatar(holder), cardFor(maid), icon(game.maidIsWanted ? "🤩" : "🙈", "mood")]);
+  const news = [game.maidIsWanted && "Here it is good to have the maid.", ...lines];
+  const table = scoreTable(scores, inRound, winners);
+  announce([...lines, result, ...(habits ?? [])].filter(Boolean));
+  if (result ? winners.includes(game.you) : holder === game.you && game.maidIsWanted) moment("", "", true);
+  if (!result) {
+    return waitAt("▶", "Next round", [ending, element("h2", "", left), ...paragraphs(news)], [table, ...paragraphs(removed)]);
   }
-  const winners = [...scores.places.keys()].filter((seat) => scores.places[seat] === Math.min(...scores.places));
-  moment("", "", winners.includes(game.you));
-  return waitAt(
-    "🔁",
-    "Play again",
-    showCards([icon("🏆", "mood"), ...winners.map(avatar)]),
-    element("h2", "", scores.result),
-    ...paragraphs([["In the last round:", `${left}.`, ...scores.lines].join(" "), ...removed]),
-    table,
-    ...paragraphs(scores.habits.length ? scores.habits : ["No habit showed in your choices."]),
-  );
+  const top = [showCards([icon("🏆", "mood"), ...winners.map(avatar)]), element("h2", "", result)];
+  const lastRound = element("div", "last-round", ending, ...paragraphs([left, ...news, ...removed]));
+  return waitAt("🔁", "Play again", top, [table, ...paragraphs(habits.length ? habits : ["No habit showed in your choices."]), lastRound]);
 }
 
 function showStop({ reason }) {
   announce([reason]);
-  const heading = element("h2", "", "The match cannot go on");
-  return waitAt("🔁", "Play again", showCards([icon("🛠️", "mood")]), heading, ...paragraphs([reason]));
+  const top = [showCards([icon("🛠️", "mood")]), element("h2", "", "The match cannot go on"), ...paragraphs([reason])];
+  return waitAt("🔁", "Play again", top, []);
 }

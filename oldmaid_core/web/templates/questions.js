@@ -47,7 +47,9 @@ const QUESTIONS = {
     prompt(`Your draw! Take a card from ${nameOf(offerer)}.`);
     const label = (at) => `Card ${at + 1} of ${cards.length}${at === raised ? ", raised" : ""}`;
     chooseAmong(cards, label, answer);
-    if (!wasOut) arrive(cards, placeOf(offerer), 300);
+    if (wasOut) return;
+    arrive(cards, placeOf(offerer), 300);
+    for (const card of cards) animate(card, { pointerEvents: ["none", "none"] }, 300);
   },
 
   choose_target({ targets }, answer) {
@@ -72,7 +74,7 @@ const QUESTIONS = {
   },
 
   arrange({ drawer, cards: faces }, answer) {
-    if (!choices.orders) return answer(null);
+    if (!kept.orders) return answer(null);
     const seat = now.table.seats[game.you];
     const hand = (seat.hand = faces.map((face) => JSON.stringify(face)));
     const cards = drawHand("button");
@@ -81,7 +83,8 @@ const QUESTIONS = {
       seat.hand = order.map((at) => hand[at]);
       answer(order);
     });
-    prompt(`${nameOf(drawer)} draws from you. Move your cards by dragging, or with ← and →.`, done);
+    const how = now.usesKeys ? "Order your cards with the arrow keys." : "Drag your cards into order.";
+    prompt(`${nameOf(drawer)} draws from you. ${how}`, done);
     letReorder(cards);
     now.letMix = () => answer(null);
     focusOn(cards[0]);
@@ -94,19 +97,17 @@ const QUESTIONS = {
       return focusOn(no);
     }
     if (mayCall && $("call").hidden) announce(["You may call a swap, with the button under your hand."]);
-    $("call").hidden = !mayCall;
-    setCall(mayCall && now.wantsSwap);
+    showCall(mayCall, mayCall && now.wantsSwap);
     say(["Does anyone call a swap?"], []);
     if (!document.hidden) await sleep(now.hurries ? MS_TO_CALL / 2 : MS_TO_CALL);
     answer(now.wantsSwap);
-    if (now.wantsSwap) $("call").hidden = true;
-    setCall(false);
   },
 };
 
-function setCall(isWanted) {
-  now.wantsSwap = Boolean(isWanted);
-  $("call").setAttribute("aria-pressed", now.wantsSwap);
+function showCall(isShown, isWanted = false) {
+  now.wantsSwap = isWanted;
+  $("call").hidden = !isShown;
+  $("call").setAttribute("aria-pressed", isWanted);
 }
 
 // A card is dragged, or moved by the arrow keys. One that is only tapped goes to the end.
@@ -169,28 +170,28 @@ function showWaiting({ seat, kind, drawer, offerer, raised }) {
 // The buttons that are always there. Two tabs on one seat must agree on who orders the fan.
 const otherTabs = new BroadcastChannel(location.pathname);
 
-function choose(changes) {
-  history.replaceState(Object.assign(choices, changes), "");
-  const [emoji, pace] = PACES[choices.pace];
+function keep(changes) {
+  history.replaceState(Object.assign(kept, changes), "");
+  const [emoji, pace] = PACES[kept.pace];
   $("pace").replaceChildren(icon(emoji), ` ${pace}`);
   $("pace").setAttribute("aria-label", `Pace: ${pace}`);
-  $("order").replaceChildren(icon(choices.orders ? "✋" : "🔀"), choices.orders ? " I order them" : " Mixed for me");
+  $("order").replaceChildren(icon(kept.orders ? "✋" : "🔀"), kept.orders ? " I order them" : " Mixed for me");
   $("order").setAttribute("aria-label", "Order my own cards");
-  $("order").setAttribute("aria-pressed", choices.orders);
-  if (!choices.orders) now.letMix?.();
+  $("order").setAttribute("aria-pressed", kept.orders);
+  if (!kept.orders) now.letMix?.();
 }
 
-otherTabs.onmessage = ({ data }) => (data ? choose(data) : choices.orders && otherTabs.postMessage({ orders: true }));
+otherTabs.onmessage = ({ data }) => (data ? keep(data) : kept.orders && otherTabs.postMessage({ orders: true }));
 otherTabs.postMessage(null);
-choose({});
+keep({});
 $("order").hidden = !game.mayOrder;
 $("order").addEventListener("click", () => {
-  choose({ orders: !choices.orders });
-  otherTabs.postMessage({ orders: choices.orders });
+  keep({ orders: !kept.orders });
+  otherTabs.postMessage({ orders: kept.orders });
 });
-$("pace").addEventListener("click", () => choose({ pace: (choices.pace + 1) % PACES.length }));
+$("pace").addEventListener("click", () => keep({ pace: (kept.pace + 1) % PACES.length }));
 $("hurry").addEventListener("click", () => (now.hurries = true));
-$("call").addEventListener("click", () => setCall(!now.wantsSwap));
+$("call").addEventListener("click", () => showCall(true, !now.wantsSwap));
 $("open-rules").addEventListener("click", () => $("rules").showModal());
 addEventListener("keydown", () => (now.usesKeys = true));
 addEventListener("pointerdown", () => (now.usesKeys = false));

@@ -71,8 +71,9 @@ class HighestCard(_Choosing):
         cards = game.deck if game else FULL_PACK
         ranks = {card.rank for card in cards if card.suit}
         if len(ranks) < 2:  # no card is higher than another, and lots are just as fair
-            return f"{_BY_LOT} {self._later_rounds(game)}"
-        aces = f" Aces are {self.aces}." if "A" in ranks else ""
+            other = "Or turn up cards from another pack, and let the highest deal."
+            return f"{_BY_LOT} {other} {self._later_rounds(game)}"
+        aces = f" Aces are {self.aces} for this." if "A" in ranks else ""
         joker = " or turn up a joker" if Card("JOKER") in cards else ""
         return (
             f"Everyone turns up a card, and the highest deals.{aces} If you tie for highest{joker},"

@@ -58,7 +58,8 @@ class _Opened(Worded):
         if isinstance(self.opener, int):
             who = player_at(self.opener, game).capitalize()
         elif self.opener == "next_in_turn":
-            who = f"Find who got the last card, and go one place {way(1, game)}. That player"
+            pile = ", counting the pile" if game and game.settings["deal"].get("each") else ""
+            who = f"Find who got the last card{pile}, and go one place {way(1, game)}. That player"
         else:
             who = f"Whoever {_OPENERS[self.opener]}"
             tie = f" In a tie, start at the dealer and go {way(1, game)} to the first of them."

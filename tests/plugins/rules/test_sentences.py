@@ -17,7 +17,10 @@ from oldmaid_plugins.rules import deal, dealer, deck, pairing, pickup, removal
         (pairing.ByRank(unpairable=["QS"]), "Nothing pairs with the queen of spades."),
         (pairing.ByRankAndColour(discards="face_up"), "colour make a pair. Lay your pairs face up"),
         (pairing.BySum(total=13), "6 + 7. The ace counts 1, the jack counts 11 and the queen"),
-        (dealer.HighestCard(), "Everyone turns up a card, and the highest deals. Aces are high."),
+        (
+            dealer.HighestCard(),
+            "Everyone turns up a card, and the highest deals. Aces are high for this.",
+        ),
         (dealer.Anyone(then="loser"), "whoever was left with the maid deals"),
         (deal.Around(), "cuts. Deal all the cards face down, one at a time"),
         (deal.Around(first=0, packet=3), "three at a time. Start with the dealer,"),

@@ -388,3 +388,13 @@ def test_variants_start_closed_and_keys_step_only_a_viewer_in_sight(show):
     page.click("#variant-2 >> text=Overview")
     assert page.eval_on_selector_all("#overview .standings", ARE_IN_SIGHT) == [True]
     assert steps_after_a_key() == [1, 2]
+
+
+def test_the_end_of_a_later_round_gives_each_seats_total(visit):
+    page = visit("replay", "scabby-queen", *MATCH[1:])
+    first, second = (each["points"] for each in json.loads(visit.stdout)["rounds"])
+    page.select_option(".round", "Round 2")
+    page.click("[data-go=last]")
+    facts = page.locator(".seat small").all_inner_texts()
+    totals = [int(re.search(r"(\d+)\sin\sall", text)[1]) for text in facts]
+    assert totals == [a + b for a, b in zip(first, second, strict=True)]

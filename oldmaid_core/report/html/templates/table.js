@@ -77,7 +77,7 @@ class Table {
   end([maid], loser, points) {
     this.singleOut(loser, [maid], "maid");
     for (const [number, seat] of this.seats.entries()) {
-      if (!seat.absent) seat.points = points[number];
+      if (!seat.absent) Object.assign(seat, { points: points[number], out: number !== loser });
     }
   }
 

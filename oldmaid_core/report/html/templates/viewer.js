@@ -149,13 +149,14 @@ class Viewer {
   }
 
   drawSeat({ hand, shown, pairs, deals, absent, out, points, lives, from, called }, number) {
-    const { seats, maidIsWanted, winners = [] } = this.data;
-    const left = absent ? 0 : (lives ?? this.data.lives[this.round][number]);
+    const { seats, maidIsWanted, totals, winners = [] } = this.data;
+    const left = lives ?? this.data.lives[this.round][number];
     const facts = [
       left && `${left} ${left === 1 ? "life" : "lives"}`,
       pairs && `${plural(pairs, "pair")} down`,
       deals && "dealer",
-      points && `scores\u00a0${points}`,
+      points && left === undefined && `scores\u00a0${points}`,
+      points && left === undefined && this.round && `${totals[this.round][number]}\u00a0in\u00a0all`,
     ];
     const wins = this.isAtEnd && winners.includes(number);
     const badges = [
