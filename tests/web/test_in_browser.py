@@ -54,7 +54,7 @@ def window(browser):
 
 def play(*tabs, until=None):
     """To the end of the match, or until a tab shows something. That tab is returned."""
-    deadline = time.monotonic() + 200
+    deadline = time.monotonic() + 600
     while time.monotonic() < deadline:
         did = [tab.evaluate(TAP, until) for tab in tabs]
         if "stop" in did:
@@ -275,11 +275,14 @@ def test_a_round_that_ends_before_a_first_choice_is_shown_even_after_a_reload(se
 
 
 def test_a_wait_for_calls_is_explained_and_names_nobody(serve, window):
-    tab = window(serve("shuffle-time", "--seed=3", people=2).links[0])
+    tab = window(serve("shuffle-time", "--seed=3", people=2).links[0], width=320)
     while "Waiting" not in tab.inner_text("#caption"):
         tab.evaluate(TAP)
         time.sleep(0.05)
     assert tab.inner_text("#caption") == "Waiting for the others."
+    assert tab.locator("#call").is_visible()
+    hurry = tab.locator("#hurry").bounding_box()
+    assert hurry["x"] + hurry["width"] <= 320
 
 
 def test_a_phone_on_its_side_shows_the_whole_table(serve, window):

@@ -12,7 +12,7 @@ async function request(path, options) {
     let trouble = "The table does not answer. If it has been closed, this match is over.";
     try {
       const url = `${location.pathname.replace(/\/$/, "")}/${path}`;
-      const response = await fetch(url, { ...options, signal: AbortSignal.timeout(10000) });
+      const response = await fetch(url, { ...options, signal: AbortSignal.timeout?.(10000) });
       const text = await response.text();
       if (response.status === 404) trouble = "The table has been started again, with new links. Ask for yours.";
       else if (response.status < 500) return ($("trouble").hidden = true), text;

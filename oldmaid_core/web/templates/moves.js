@@ -118,8 +118,9 @@ const ACTS = {
 
   async end({ cards: [maid] }, loser) {
     const shown = element("div", "turned", cardFor(maid), avatar(loser));
+    if (loser === game.you) moment(game.maidIsWanted ? "🤩" : "🙈", "The maid is yours!", game.maidIsWanted);
     await arrive(inMiddle([shown]), placeOf(loser), 600);
-    await pause(700);
+    await pause(1300);
   },
 };
 

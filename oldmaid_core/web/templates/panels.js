@@ -57,7 +57,7 @@ function showScores(scores) {
   const news = [game.maidIsWanted && "Here it is good to have the maid.", ...lines];
   const table = scoreTable(scores, inRound, winners);
   announce([...lines, result, ...(habits ?? [])].filter(Boolean));
-  if (result ? winners.includes(game.you) : holder === game.you && game.maidIsWanted) moment("", "", true);
+  if (winners.includes(game.you)) moment("", "", true);
   if (!result) {
     return waitAt("▶", "Next round", [ending, element("h2", "", left), ...paragraphs(news)], [table, ...paragraphs(removed)]);
   }
