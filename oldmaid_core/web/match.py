@@ -48,6 +48,8 @@ class Host:
         self.feeds = Feeds(people)
         self.names = [f"Player {seat + 1}" for seat in self.feeds.seats]
         self.names += [bot.name for bot in bots]
+        self.matches = 0
+        """How many have begun."""
         self.calls: dict[int, bool] = {}
         """By seat: whether a person wants a swap before this draw."""
         self._variant, self._bots, self._rounds = variant, bots, options.rounds
@@ -83,6 +85,7 @@ class Host:
 
     def play(self, seed: int) -> None:
         """Play one match to its result."""
+        self.matches += 1
         habits = [Habits() for _ in self.feeds.seats]
         people = [
             Bot.of(partial(Guest, self, each), name)
@@ -124,7 +127,8 @@ class Host:
                 self.feeds.add(seat, self._scores(match, seat, gone))
             self._everyone = replace(self._everyone, absent=gone, lives=self._lives(match))
             pile = sum(isinstance(each, TookFromPile) for each in match.events)
-            more = {"round": event.round, "pile": pile, **self._standing(match)}
+            more = {"match": self.matches, "round": event.round, "pile": pile}
+            more |= self._standing(match)
         for seat in self.feeds.seats:
             entry = self._move(event.seen_by(seat), self._narrator(seat)) | more
             self.feeds.add(seat, entry, starts_round=bool(more))

@@ -174,7 +174,7 @@ def test_the_keyboard_alone_plays_a_match_and_another(serve, window):
     tab.keyboard.press("Enter")
     tab.wait_for_selector("#felt")
     play(tab, until=CARDS)
-    assert "round 1" in tab.inner_text("#round")
+    assert "match 2, round 1" in tab.inner_text("#round")
 
 
 def test_two_tabs_on_one_seat_keep_in_step(serve, window):

@@ -132,7 +132,9 @@ async function playMove(entry) {
     keep({ roundStart: entry.number });
     now.table = new Table(game.names.length, game.you, entry.pile);
     now.table.play([move]);
-    $("round").textContent = ` · round ${entry.round}${game.rounds ? `/${game.rounds}` : ""}`;
+    const match = entry.match > 1 ? `match ${entry.match}, ` : "";
+    $("round").textContent = ` · ${match}round ${entry.round}${game.rounds ? `/${game.rounds}` : ""}`;
+    $("order").hidden = !game.mayOrder || now.table.seats[game.you].absent;
     showPanel();
     drawHand();
   }

@@ -61,7 +61,7 @@ function showScores(scores) {
   if (!result) {
     return waitAt("▶", "Next round", [ending, element("h2", "", left), ...paragraphs(news)], [table, ...paragraphs(removed)]);
   }
-  const top = [showCards([icon("🏆", "mood"), ...winners.map(avatar)]), element("h2", "", result)];
+  const top = [showCards([icon("🏆", "mood"), ...winners.map(avatar)]), element("h2", result.length > 70 ? "long" : "", result)];
   const lastRound = element("div", "last-round", ending, ...paragraphs([left, ...news, ...removed]));
   return waitAt("🔁", "Play again", top, [table, ...paragraphs(habits.length ? habits : ["No habit showed in your choices."]), lastRound]);
 }

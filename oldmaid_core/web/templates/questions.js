@@ -184,7 +184,6 @@ function keep(changes) {
 otherTabs.onmessage = ({ data }) => (data ? keep(data) : kept.orders && otherTabs.postMessage({ orders: true }));
 otherTabs.postMessage(null);
 keep({});
-$("order").hidden = !game.mayOrder;
 $("order").addEventListener("click", () => {
   keep({ orders: !kept.orders });
   otherTabs.postMessage({ orders: kept.orders });
