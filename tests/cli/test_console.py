@@ -78,7 +78,7 @@ def test_click_leaves_globs_to_us_on_windows(oldmaid, monkeypatch):
 def test_a_pipe_gets_utf8_whatever_the_local_encoding_is(write, oldmaid_process):
     legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     done = oldmaid_process("show", write("ours.yaml", "name: 七並べ"), env=legacy, text=False)
-    assert done.stdout.decode().startswith("七並べ")
+    assert done.stdout.decode().startswith("Old Maid: 七並べ")
 
 
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(write, monkeypatch):
