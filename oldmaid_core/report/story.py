@@ -67,9 +67,9 @@ class Narrator:
     """By seat, as the round begins, if the match has lives."""
     leaving: Collection[int] = ()
     """The seats for which this round is known to be the last, while others stay."""
-
     deck: Collection[Card] = ()
     """If it is known."""
+    ranks_by_place: bool = False
 
     @classmethod
     def of(cls, variant: Variant, names: Sequence[str], losers: Sequence[int] = ()) -> "Narrator":
@@ -81,6 +81,7 @@ class Narrator:
             ends_early=variant.may_end_early,
             lives=[lives - losers.count(seat) for seat in range(len(names))] if lives else (),
             deck=variant.pack.deck,
+            ranks_by_place=variant.ranks_by_place,
         )
 
     def tell(self, event: Event) -> list[str]:
@@ -126,14 +127,14 @@ class Narrator:
         """A seat has played its last round."""
         return f"{self.does(seat, 'drops')} out of the match."
 
-    def result(self, places: Sequence[float], points: Sequence[float] | None = None) -> str:
+    def result(self, places: Sequence[float], points: Sequence[float]) -> str:
         """Who won the match: with their points if those decide it, or else with who came next."""
         first, *others = (
             [seat for seat, its_place in enumerate(places) if its_place == place]
             for place in sorted(set(places))
         )
         score = ""
-        if points is not None:
+        if not self.ranks_by_place:
             total, others = points[first[0]], []
             score = f", with {points_text(total)} point{'' if total == 1 else 's'}"
         won = f"The winners{score and f'{score} each'}: {listed(map(self.name, first))}."
@@ -248,7 +249,6 @@ def told_rounds(story: Story, narrator: Narrator) -> Iterator[tuple[Story, Narra
         for ended in record.of(RoundEnded):
             lives = narrator.lives_after(ended)
         leaving = {*next_absent, *(seat for seat, left in enumerate(lives) if not left)} - gone
-        gone |= leaving
         yield part, replace(narrator, leaving=sorted(leaving))
 
 

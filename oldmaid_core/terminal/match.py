@@ -65,8 +65,7 @@ def play_at_terminal(
         else:
             raise
     else:
-        result = narrator.result(match.places, None if table.ranks_by_place else match.points)
-        screen.say(screen.look.strong(result))
+        screen.say(screen.look.strong(narrator.result(match.places, match.points)))
     screen.say(*habits.verdict())
 
 

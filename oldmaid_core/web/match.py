@@ -99,10 +99,10 @@ class Host:
             onlooker=self._hear,
         )
         gone = [seat for seat, lives in enumerate(self._lives(match)) if not lives]
-        points = None if self.table.ranks_by_place else match.points
         for seat in self.feeds.seats:
             result = {
-                "result": self._narrator(seat).result(match.places, points),
+                "result": self._narrator(seat).result(match.places, match.points),
+                "winners": match.winners,
                 "habits": habits[seat].verdict(),
             }
             self.feeds.add(seat, self._scores(match, seat, gone) | result)

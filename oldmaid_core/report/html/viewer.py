@@ -59,10 +59,9 @@ def replay_viewer(replay: Replay) -> dict[str, Any]:
 
 def result_line(replay: Replay) -> str:
     """Who won. Empty unless the story is a whole match."""
-    if replay.places is None:
+    if replay.places is None or replay.points is None:
         return ""
-    points = None if replay.variant.ranks_by_place else replay.points
-    return Narrator(replay.seats).result(replay.places, points)
+    return Narrator.of(replay.variant, replay.seats).result(replay.places, replay.points)
 
 
 def fault_line(replay: Replay) -> str:

@@ -48,11 +48,10 @@ function scoreTable({ totals, lives, places }, inRound, winners) {
   return element("table", "", element("caption", "", game.goal), row("th", "Player", ...headers), ...rows);
 }
 
-// Only the scores that end a match have a `result`.
+// Only the scores that end a match have a `result`, `winners` and `habits`.
 function showScores(scores) {
-  const { places, result, habits, lines } = scores;
+  const { result, winners = [], habits, lines } = scores;
   const { cards: [maid], details: [holder, inRound], lines: [left, ...removed] } = now.ending;
-  const winners = result ? [...places.keys()].filter((seat) => places[seat] === Math.min(...places)) : [];
   const ending = showCards([avatar(holder), cardFor(maid), icon(game.maidIsWanted ? "🤩" : "🙈", "mood")]);
   const news = [game.maidIsWanted && "Here it is good to have the maid.", ...lines];
   const table = scoreTable(scores, inRound, winners);
