@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -24,8 +23,8 @@ from oldmaid_core.game.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES
 from oldmaid_core.report.example_turn import example_turn
 from oldmaid_core.report.rule_sheet import rule_sections
 from tests.game.any_variant import any_variant
+from tests.loading.variants.shown import SHIPPED
 
-SHIPPED = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.yaml"))
 STEP = {"left": 1, "right": -1}  # seats count clockwise
 NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 SIDE = "(left|right)"

@@ -1,6 +1,4 @@
-import pickle
 import re
-from pathlib import Path
 
 import pytest
 
@@ -14,19 +12,11 @@ from oldmaid_core import (
     TookFromPile,
     load_variant,
 )
+from tests.loading.variants.shown import SHIPPED
+from tests.recorder import RECORDER, recorded
 from tests.terminal.typists import chooses_at_random, fan_on, presses_enter, prompt, transcript
 
 CARD = r"\b(?:10|[2-9JQKA])[CDHS]\b"
-SHIPPED = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.yaml"))
-LISTENER = """
-    import pickle
-    from oldmaid_core import hookimpl
-
-    @hookimpl
-    def oldmaid_event(event):
-        with open("events", "ab") as file:
-            pickle.dump(event, file)
-"""
 
 
 @pytest.fixture
@@ -34,12 +24,9 @@ def played(write):
     """What the person was shown, and all that really happened."""
 
     def played(variant, typist, *options, **named):
-        log, events = write("events", b""), []
-        text = transcript(variant, typist, "--plugin", write("log.py", LISTENER), *options, **named)
-        with log.open("rb") as file:
-            while file.peek():
-                events.append(pickle.load(file))
-        return text, events
+        write("events", b"")
+        text = transcript(variant, typist, "--plugin", write("log.py", RECORDER), *options, **named)
+        return text, recorded()
 
     return played
 

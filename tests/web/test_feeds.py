@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -19,10 +18,11 @@ from oldmaid_core import (
     load_variant,
 )
 from oldmaid_core.report.faces import Face
+from tests.loading.variants.shown import SHIPPED
+from tests.recorder import RECORDER, recorded
 from tests.terminal.typists import prompt, transcript
-from tests.web.visitors import RECORDER, in_every_way, plainly, recorded, visiting
+from tests.web.visitors import in_every_way, plainly, visiting
 
-SHIPPED = sorted(path.stem for path in (Path(__file__).parents[2] / "configs").glob("*.yaml"))
 ORDINARY = load_variant("classic").pack.deck  # these may be turned up to find any dealer
 BOTS = ["learner", "bluffer", "hider"]
 

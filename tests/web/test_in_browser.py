@@ -7,7 +7,8 @@ import pytest
 
 from oldmaid_core import Drew, RoundEnded, Swapped
 from oldmaid_core.report.faces import Face
-from tests.web.visitors import RECORDER, last_entry, recorded
+from tests.recorder import RECORDER, recorded
+from tests.web.visitors import last_entry
 
 pytestmark = pytest.mark.slow
 
@@ -108,6 +109,9 @@ def test_two_people_in_two_windows_play_a_whole_match_with_a_reload(name, serve,
         names[seat] = "You"
         assert score_rows(tab) == dict(zip(names, totals, strict=True))
         assert re.search("wins? the match|The winners", tab.inner_text("#panel h2"))
+        best = "❤️" if name == "knockout" else min(totals, key=float)
+        crowned = tab.locator("#panel tr:has-text('🏆') bdi").all_inner_texts()
+        assert set(crowned) == {who for who, total in score_rows(tab).items() if total == best}
     assert len(ends) == (3 if name == "knockout" else 2)
     raised = {draw.raised for draw in of(Drew) if draw.offerer < 2}
     assert (0 in raised) == (name == "bluff")

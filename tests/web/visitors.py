@@ -1,7 +1,6 @@
 """Scripted people, who speak to a table as its pages do: by a link, or in this process."""
 
 import json
-import pickle
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -15,25 +14,6 @@ from oldmaid_core.loading.variants.file import read_variant
 from oldmaid_core.running.in_process import MatchOptions
 from oldmaid_core.web.match import Host
 from oldmaid_core.web.server import make_app
-
-RECORDER = """
-    import pickle
-    from oldmaid_core import hookimpl
-
-    @hookimpl
-    def oldmaid_event(event):
-        with open("events", "ab") as file:
-            pickle.dump(event, file)
-"""
-
-
-def recorded():
-    """All that really happened, if RECORDER was a plugin."""
-    events = []
-    with open("events", "rb") as file:
-        while file.peek():
-            events.append(pickle.load(file))
-    return events
 
 
 def request(link, path="", body=None, **headers):

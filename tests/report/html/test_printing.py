@@ -8,8 +8,8 @@ import yaml
 
 from oldmaid_core import load_variant
 from oldmaid_core.report import printed_sheet
+from tests.loading.variants.shown import SHIPPED
 from tests.report.test_printed_sheet import WORDS
-from tests.report.test_sheet_against_play import SHIPPED
 
 pytestmark = pytest.mark.slow
 
