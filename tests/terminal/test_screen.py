@@ -4,7 +4,9 @@ import os
 import select
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs a pty")]
@@ -35,6 +37,9 @@ def play(keys, **environment):
         while shown := read(ours):
             screen += shown
             if screen.endswith(b" > "):
+                # Python holds back a Ctrl-C that comes in the instant before it starts to read.
+                while psutil.Process(process.pid).status() == psutil.STATUS_RUNNING:
+                    time.sleep(0.001)
                 os.write(ours, next(keys, b"\n"))
         return process.wait(60), screen.decode()
     finally:
