@@ -1,5 +1,6 @@
 """Pickling the user's own classes and modules by value, with cloudpickle."""
 
+import gc
 import hashlib
 import inspect
 import io
@@ -10,7 +11,8 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import _lru_cache_wrapper, cache, cached_property, lru_cache, partial
+from operator import attrgetter
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -51,6 +53,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, staticmethod | classmethod) and f"{PROJECT}_impl" in vars(value):
             return type(value), (value.__func__,), vars(value)  # with the mark of `@hookimpl`
+        if isinstance(value, cached_property):  # before Python 3.12 it has a lock
+            return type(value), (value.func,), _attributes(value, without="lock")
+        if type(value) is _lru_cache_wrapper and not _is_importable(value):
+            size, typed = value.cache_info().maxsize, value.cache_parameters()["typed"]
+            state = _attributes(value, without="cache_parameters")
+            return _with_empty_cache, (_function_in(value), size, typed), state
         reduced = super().reducer_override(value)
         if isinstance(value, type) and isinstance(reduced, tuple):
             # cloudpickle gives a class a random id, by which a second load would alter the class
@@ -142,6 +150,28 @@ def _library_folders(*folders: str) -> tuple[str, ...]:
     )
 
 
+def _attributes(value: object, without: str) -> dict[str, Any]:
+    return {name: each for name, each in vars(value).items() if name != without}
+
+
+def _is_importable(cached: Any) -> bool:
+    """Whether a worker finds this very function by its name, as it does a library's."""
+    with suppress(AttributeError, KeyError):
+        if cached.__module__ not in ("__main__", *cloudpickle.list_registry_pickle_by_value()):
+            return attrgetter(cached.__qualname__)(sys.modules[cached.__module__]) is cached
+    return False
+
+
+def _function_in(cached: object) -> object:
+    """What a cache calls. Its `__wrapped__` is another function, if `@wraps` is above `@cache`."""
+    held = filter(callable, reversed(gc.get_referents(cached)))
+    return next(it for it in held if not (isinstance(it, type) and it.__module__ == "functools"))
+
+
+def _with_empty_cache(function: Callable[..., object], size: int | None, typed: bool) -> object:
+    return lru_cache(size, typed)(function)
+
+
 def _is_id(value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{32}", value))
 
@@ -164,6 +194,10 @@ def _path_to(culprit: object, item: object, name: str) -> str:
 def _parts(value: Any) -> Iterator[tuple[str, object]]:
     if isinstance(value, partial):
         yield from [("", value.func), *((f"({key}=...)", v) for key, v in value.keywords.items())]
+    elif type(value) in (_lru_cache_wrapper, staticmethod, classmethod):
+        yield "", value.__wrapped__
+    elif isinstance(value, cached_property):
+        yield "", value.func
     elif inspect.isfunction(value):
         used = inspect.getclosurevars(value)
         yield from ((f" -> {key}", v) for key, v in {**used.globals, **used.nonlocals}.items())
