@@ -5,7 +5,7 @@ A page runs from top to bottom in one scratch folder. Its blocks are of these ki
 - A block whose first line is a comment with a file's name is written to that file.
 - `console`: each `$ command` is run. It must end with status 0, or as `# exit status N` says.
   What follows it, if anything does, is its whole output, with `...` for whatever is left out.
-- `python` is run, in one namespace for the page. An `output` block after it is what it printed.
+- `python` is run as a script of its own, so it must import all that it uses.
 - `yaml` must load as a variant.
 - `sh`, `text`, `toml`, `json` and `js` are not run.
 """
@@ -73,20 +73,16 @@ def test_output_is_shown_whole_or_with_dots(shown, is_true):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_the_page_runs(page, write, oldmaid, capsys, monkeypatch):
+def test_the_page_runs(page, write, oldmaid):
     shutil.copytree(ROOT / "examples", "examples")
-    monkeypatch.syspath_prepend(Path.cwd())
-    namespace, printed = {"__name__": "__main__"}, ""
     for language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
         if named := FILE_NAME.match(body):
             write(named[1], body)
         elif language == "console":
             check_session(body)
         elif language == "python":
-            exec(compile(body, page.name, "exec"), namespace)
-            printed = capsys.readouterr().out
-        elif language == "output":
-            assert is_shown_truly(body, printed), printed
+            write("snippet.py", body)
+            check_session("$ python snippet.py")
         elif language == "yaml":
             shown = oldmaid("show", write("snippet.yaml", body))
             assert shown.exit_code == 0, f"{body}\n{shown.stderr}"
