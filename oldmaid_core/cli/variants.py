@@ -135,10 +135,10 @@ def play(
     from oldmaid_core.loading.bots.strategies import load_bots
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.variants.file import read_variant
-    from oldmaid_core.people.person import fitted
+    from oldmaid_core.people.browser import Host, WebOptions
+    from oldmaid_core.people.person import Party, fitted
+    from oldmaid_core.people.terminal import play_at_terminal
     from oldmaid_core.running.in_process import MatchOptions
-    from oldmaid_core.terminal.match import play_at_terminal
-    from oldmaid_core.web.match import Host, WebOptions
 
     if not web and (given := [key for key, value in serving.items() if value is not None]):
         raise ConfigError(f"--{given[0]} is for the table in a browser. Add --web.")
@@ -149,13 +149,13 @@ def play(
     rules = read_variant(variant, registry, settings)
     opponents = load_bots(bots or fitted(DEFAULT_BOTS, rules, site.people), registry)
     registry.warn_of_unused_files()
+    party = Party(rules, site.people, opponents, options)
     if web:
-        from oldmaid_core.web.server import serve
+        from oldmaid_core.people.server import serve
 
-        host = Host(rules, site.people, opponents, options)
-        serve(host, site, options.seed, console.emit, console.tell)
+        serve(Host(party), site, options.seed, console.emit, console.tell)
     else:
-        play_at_terminal(rules, opponents, options, console.output())
+        play_at_terminal(party, options.seed, console.output())
 
 
 @click.command("show")

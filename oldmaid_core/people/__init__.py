@@ -1,1 +1,1 @@
-"""What the terminal and the browser table share: a person as a strategy, and their habits."""
+"""Matches for people, at the terminal or in a browser."""

@@ -1,17 +1,26 @@
-"""A person plays as a strategy, so they are shown only what any bot would be."""
+"""What the terminal and the browser share: who sits at the table, and a person as a strategy.
+
+Since a person plays as a strategy, they are shown only what any bot would be.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import cycle, islice
 from typing import SupportsIndex
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.events import Event
+from oldmaid_core.game.match import Match, Seeds
 from oldmaid_core.game.strategy import Strategy, View
 from oldmaid_core.game.variant import Variant
+from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.people.habits import Habits
 from oldmaid_core.report.rule_sheet import described
+from oldmaid_core.running.in_process import MatchOptions
+from oldmaid_core.running.play import play
 
 
 def fitted(bots: Sequence[str], variant: Variant, people: int) -> list[str]:
@@ -20,21 +29,40 @@ def fitted(bots: Sequence[str], variant: Variant, people: int) -> list[str]:
     return list(islice(cycle(bots), max(players - people, 0)))
 
 
-def table_for(variant: Variant, people: int, bots: int) -> Variant:
-    """The variant at a table of these people and bots. Raises ConfigError if it has none."""
-    try:
-        variant.check_players(people + bots)
-    except ConfigError as error:
-        who = "You are one" if people == 1 else f"The people are {people}"
-        raise ConfigError(f"{error} {who} of them, and each --bot is another.") from None
-    return variant.at(people + bots)
+class Party:
+    """People, who have the first seats, and their bots. Raises ConfigError if they do not fit."""
 
+    def __init__(
+        self, variant: Variant, people: int, bots: Sequence[Bot], options: MatchOptions
+    ) -> None:
+        self.people = people
+        self.names = [f"Player {seat + 1}" for seat in range(people)] + [bot.name for bot in bots]
+        try:
+            variant.check_players(len(self.names))
+        except ConfigError as error:
+            who = "You are one" if people == 1 else f"The people are {people}"
+            raise ConfigError(f"{error} {who} of them, and each --bot is another.") from None
+        self.table = variant.at(len(self.names))
+        options.warn_if_ignored(self.table)
+        self.rounds = None if self.table.ignores_rounds else options.rounds
+        """None if the match has no fixed length."""
+        self._variant, self._bots, self._agreed = variant, bots, options.rounds
 
-def goal(table: Variant, players: int) -> str:
-    """How the match is won."""
-    if table.ranks_by_place:
-        return described(table.rules["match"], table.public_rules(players))
-    return "The fewest points win."
+    def goal(self) -> str:
+        """How the match is won."""
+        if self.table.ranks_by_place:
+            return described(self.table.rules["match"], self.table.public_rules(len(self.names)))
+        return "The fewest points win."
+
+    def play(
+        self,
+        people: Iterable[partial["Person"]],
+        seed: int,
+        onlooker: Callable[[Match, Event], None] | None = None,
+    ) -> Match:
+        """Play one match to its end."""
+        bots = [*map(Bot.of, people, self.names), *self._bots]
+        return play(self._variant, bots, self._agreed, Seeds.at(seed), onlooker=onlooker)[0]
 
 
 class Person(Strategy, ABC):

@@ -1,7 +1,7 @@
 import click
 
 from oldmaid_core import Card
-from oldmaid_core.terminal.screen import Look
+from oldmaid_core.people.screen import Look
 
 
 def test_a_raised_card_stands_above_its_number():

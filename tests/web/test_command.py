@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from oldmaid_core.game.errors import OldMaidWarning
-from oldmaid_core.web.server import MOST_BYTES, address_for_links
+from oldmaid_core.people.server import MOST_BYTES, address_for_links
 from tests.web.visitors import last_entry, request
 
 

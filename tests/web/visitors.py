@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 from oldmaid_core.loading.bots.strategies import load_bots
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.variants.file import read_variant
+from oldmaid_core.people.browser import Host
+from oldmaid_core.people.person import Party
+from oldmaid_core.people.server import make_app
 from oldmaid_core.running.in_process import MatchOptions
-from oldmaid_core.web.match import Host
-from oldmaid_core.web.server import make_app
 
 
 def request(link, path="", body=None, **headers):
@@ -91,7 +92,7 @@ def visiting(variant, people, bots, *, seed=0, rounds=1, plugins=(), settings=()
     registry = Registry().with_plugins(plugins)
     rules = read_variant(variant, registry, settings)
     options = MatchOptions() if rules.ignores_rounds else MatchOptions(rounds=rounds)
-    visit = Visit(Host(rules, people, load_bots(bots, registry), options), seed)
+    visit = Visit(Host(Party(rules, people, load_bots(bots, registry), options)), seed)
     try:
         yield visit
     finally:

@@ -7,10 +7,10 @@ shows. A long round has tens of thousands, so each of these is an index into a l
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, count, groupby
+from itertools import accumulate, chain, count, groupby
 from operator import add
 from typing import Any, TypeVar
 
@@ -22,13 +22,13 @@ from oldmaid_core.game.events import (
     Event,
     RoundEnded,
     RoundStarted,
+    Swapped,
     TookFromPile,
     WentOut,
 )
 from oldmaid_core.game.match import winners
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.report.faces import Face
-from oldmaid_core.report.html.moves import move_of
 from oldmaid_core.report.story import Narrator, Story, points_text, printed_lines, told_rounds
 from oldmaid_core.report.text import printable
 from oldmaid_core.running.jobs import Printed
@@ -71,6 +71,33 @@ def fault_line(replay: Replay) -> str:
     if replay.viewer in (None, replay.fault.seat):
         return f"Fault ({replay.fault.kind}): {replay.fault.headline}"
     return f'Fault ({replay.fault.kind}) of bot "{replay.fault.bot}".'
+
+
+def move_of(
+    event: Event, absent: Collection[int]
+) -> tuple[tuple[object, ...], Iterable[Card | None]]:
+    """A method of `Table` in templates/table.js with its arguments, and the cards seen."""
+    match event:
+        case RoundStarted():
+            seats = tuple(seat for seat, _ in event.turned)
+            turned = [card for _, card in event.turned]
+            return ("start", event.dealer, seats, tuple(absent)), turned
+        case Dealt():
+            return ("deal", event.seat, event.size), event.cards or ()
+        case Discarded():
+            return ("discard", event.seat, event.pairs), event.cards or ()
+        case TookFromPile():
+            return ("take", event.seat), [event.card]
+        case Swapped():
+            return ("swap", event.to, event.caller), chain(*filter(None, event.hands))
+        case Drew():
+            move = ("draw", event.offerer, event.drawer, event.index, event.raised)
+            return move, [event.card, *(event.fan or ())]
+        case WentOut():
+            return ("out", event.seat), ()
+        case RoundEnded():
+            return ("end", event.loser, tuple(map(points_text, event.points))), [event.maid]
+    return (), ()
 
 
 def _viewer(

@@ -8,7 +8,6 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from oldmaid_core import Card, PublicRules, Rank, Rule, Tweak, hookimpl
-from oldmaid_plugins.rules.emoji import NAMED, NUMBERED
 from oldmaid_plugins.rules.phrases import (
     Worded,
     card_name,
@@ -90,6 +89,24 @@ def _standard_cards(ranks: Sequence[Rank], packs: int, jokers: int) -> list[Card
     return [card for card in FULL_PACK if card.rank in ranks] * packs + [Card("JOKER")] * jokers
 
 
+_NUMBERED = {
+    "Apple": "🍎", "Train": "🚂", "Balloon": "🎈", "Sunflower": "🌻", "Football": "⚽",
+    "Banana": "🍌", "House": "🏠", "Rocket": "🚀", "Tree": "🌳", "Cake": "🎂",
+    "Rainbow": "🌈", "Boat": "⛵", "Drum": "🥁", "Key": "🔑", "Umbrella": "☔",
+    "Bicycle": "🚲", "Carrot": "🥕", "Crown": "👑", "Snowman": "⛄", "Guitar": "🎸",
+    "Moon": "🌙", "Mushroom": "🍄", "Bell": "🔔", "Grapes": "🍇", "Tractor": "🚜",
+    "Present": "🎁", "Cactus": "🌵", "Anchor": "⚓", "Pizza": "🍕", "Clock": "⏰",
+}  # fmt: skip
+"""The pictures of a pack that is given only a number of pairs, in order."""
+
+_NAMED = _NUMBERED | {
+    "Cat": "🐈", "Cow": "🐄", "Dog": "🐕", "Duck": "🦆", "Goat": "🐐", "Goose": "🪿",
+    "Hen": "🐔", "Horse": "🐎", "Pig": "🐖", "Rabbit": "🐇", "Sheep": "🐑", "Turkey": "🦃",
+    "Donkey": "🫏", "Old Maid": "👵", "Peter": "🎩",
+}  # fmt: skip
+"""Every picture that a card's name can bring."""
+
+
 class Pictures(Worded):
     """A pack of pictures or words: pairs, and single cards that have no partner."""
 
@@ -133,14 +150,14 @@ class Pictures(Worded):
     def card_pictures(self) -> dict[Card, tuple[str, str]]:
         twins = [entry[0] for entry in _entries(self.pairs) if len(set(entry)) == 1]
         if isinstance(self.pairs, int):
-            unused = [name for name in NUMBERED if name not in self.singles]
+            unused = [name for name in _NUMBERED if name not in self.singles]
             captions = dict(zip(twins, unused, strict=False))
-        elif len(twins) == len(self.pairs) and set(twins) <= NAMED.keys():
+        elif len(twins) == len(self.pairs) and set(twins) <= _NAMED.keys():
             captions = {name: name for name in twins}
         else:
             return {}  # among other words, Turkey may be a country
-        captions |= {name: name for name in self.singles if name in NAMED}
-        return {Card(name, None): (NAMED[text], text) for name, text in captions.items()}
+        captions |= {name: name for name in self.singles if name in _NAMED}
+        return {Card(name, None): (_NAMED[text], text) for name, text in captions.items()}
 
     def fairest_tweaks(self, players: int, spare: Sequence[tuple[Card, Card]]) -> Iterator[Tweak]:
         for count in range(1, len(spare) + 1):

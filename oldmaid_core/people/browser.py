@@ -1,9 +1,15 @@
-"""A match of people and bots, told to each person's feed as their seat sees it."""
+"""A match of people and bots, told to each person's page as their seat sees it.
 
-from collections.abc import Callable, Iterable, Sequence
+Pages are served by other threads, and all that passes between them and the match is in a feed for
+each person: a list of entries that only grows. A question is an entry too. Its number is its place
+in the feed, and it is open for as long as it is the last.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, TypeVar
+from threading import Condition
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -11,22 +17,20 @@ from oldmaid_core.game.answers import read_call, read_index, read_target
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.errors import IllegalAnswer
 from oldmaid_core.game.events import Event, RoundEnded, RoundStarted, TookFromPile
-from oldmaid_core.game.match import Match, Seeds
+from oldmaid_core.game.match import Match
 from oldmaid_core.game.strategy import View
-from oldmaid_core.game.variant import MAX_PLAYERS, Variant
-from oldmaid_core.loading.bots.bot import Bot
+from oldmaid_core.game.variant import MAX_PLAYERS
 from oldmaid_core.people.habits import Habits
-from oldmaid_core.people.person import Person, goal, table_for
+from oldmaid_core.people.person import Party, Person
 from oldmaid_core.report.faces import Face
-from oldmaid_core.report.html.moves import move_of
+from oldmaid_core.report.html.viewer import move_of
 from oldmaid_core.report.rule_sheet import aim, maid_sentence, rules_at
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import printable
-from oldmaid_core.running.in_process import MatchOptions
-from oldmaid_core.running.play import play
-from oldmaid_core.web.feeds import Choice, Entry, Feeds, Question
 
 T = TypeVar("T")
+Entry = dict[str, Any]
+Choice = bool | int | list[int] | None
 
 
 class WebOptions(BaseModel):
@@ -37,22 +41,81 @@ class WebOptions(BaseModel):
     host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
 
 
+class Question(NamedTuple):
+    """What a page is sent, and what makes an answer of its choice or raises IllegalAnswer."""
+
+    entry: Entry
+    read: Callable[[Choice], Any]
+
+
+class NotAsked(Exception):
+    """An answer is to a question that is not open."""
+
+
+class Feeds:
+    """One for each person. People have the first seats."""
+
+    def __init__(self, people: int) -> None:
+        self.seats = range(people)
+        self._feeds: list[list[Entry]] = [[] for _ in self.seats]
+        self._round_starts = [0] * people
+        self._open: dict[int, Question] = {}
+        self._answers: dict[int, Any] = {}
+        self._have_answered: set[int] = set()
+        self._change = Condition()
+
+    def add(self, seat: int, entry: Entry, *, starts_round: bool = False) -> None:
+        """Tell one person something."""
+        with self._change:
+            if starts_round:
+                self._round_starts[seat] = len(self._feeds[seat])
+            self._feeds[seat].append({**entry, "number": len(self._feeds[seat])})
+            self._change.notify_all()
+
+    def ask(self, questions: Mapping[int, Question], *, anyone: bool = False) -> dict[int, Any]:
+        """Ask some seats at once, and wait for the answers of all of them, or of `anyone`."""
+        with self._change:
+            self._open, self._answers = dict(questions), {}
+            for seat, question in questions.items():
+                self.add(seat, {"type": "question", **question.entry})
+            while self._open and not (anyone and self._answers):
+                self._change.wait(0.2)  # on Windows, Ctrl-C does not end a wait
+            self._open = {}
+            return self._answers
+
+    def read(self, seat: int, start: int | None, seconds: float) -> list[Entry]:
+        """A feed from some entry on, which may take some seconds to come.
+
+        By default that is this round's start, but a person who has yet to answer misses nothing.
+        """
+        with self._change:
+            feed = self._feeds[seat]
+            if start is None:
+                start = self._round_starts[seat] if seat in self._have_answered else 0
+            self._change.wait_for(lambda: len(feed) > start, seconds)
+            return feed[start:]
+
+    def answer(self, seat: int, number: int, choice: Choice) -> None:
+        """Take an answer. If this raises NotAsked or IllegalAnswer, nothing has changed."""
+        with self._change:
+            if seat not in self._open or number != len(self._feeds[seat]) - 1:
+                raise NotAsked
+            self._answers[seat] = self._open[seat].read(choice)
+            del self._open[seat]
+            self._have_answered.add(seat)
+            self.add(seat, {"type": "answered"})
+
+
 class Host:
     """Plays matches, and keeps the feeds. Every card in one has passed `seen_by` or a `View`."""
 
-    def __init__(
-        self, variant: Variant, people: int, bots: Sequence[Bot], options: MatchOptions
-    ) -> None:
-        self.table = table_for(variant, people, len(bots))
-        options.warn_if_ignored(self.table)
-        self.feeds = Feeds(people)
-        self.names = [f"Player {seat + 1}" for seat in self.feeds.seats]
-        self.names += [bot.name for bot in bots]
+    def __init__(self, party: Party) -> None:
+        self._party, self.table, self.names = party, party.table, party.names
+        self.feeds = Feeds(party.people)
         self.matches = 0
         """How many have begun."""
         self.calls: dict[int, bool] = {}
         """By seat: whether a person wants a swap before this draw."""
-        self._variant, self._bots, self._rounds = variant, bots, options.rounds
         self._face = partial(Face.of, pictures=self.table.pictures)
         self._everyone = Narrator.of(self.table, self.names)
         """It knows who is in this round, and with how many lives."""
@@ -65,12 +128,12 @@ class Host:
             "name": printable(table.name),
             "description": printable(" ".join(table.description.split())),
             "aim": printable(aim(table)),
-            "goal": printable(goal(table, len(self.names))),
+            "goal": printable(self._party.goal()),
             "maidSentence": printable(maid_sentence(table)),
             "rules": [(heading, printable(text)) for heading, text in rules.items()],
             "names": [printable(name) for name in self.names],
             "people": len(self.feeds.seats),
-            "rounds": None if table.ignores_rounds else self._rounds,
+            "rounds": self._party.rounds,
             "lives": table.lives,
             "mayOrder": table.fan != "shuffled",
             "maidIsWanted": table.maid_is_wanted,
@@ -87,17 +150,7 @@ class Host:
         """Play one match to its result."""
         self.matches += 1
         habits = [Habits() for _ in self.feeds.seats]
-        people = [
-            Bot.of(partial(Guest, self, each), name)
-            for each, name in zip(habits, self.names, strict=False)
-        ]
-        match, _ = play(
-            self._variant,
-            [*people, *self._bots],
-            self._rounds,
-            Seeds.at(seed),
-            onlooker=self._hear,
-        )
+        match = self._party.play([partial(Guest, self, each) for each in habits], seed, self._hear)
         gone = [seat for seat, lives in enumerate(self._lives(match)) if not lives]
         for seat in self.feeds.seats:
             result = {

@@ -17,9 +17,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from waitress.server import create_server
 
 from oldmaid_core.game.errors import ConfigError, IllegalAnswer, OldMaidError, warn
+from oldmaid_core.people.browser import Choice, Host, NotAsked, WebOptions
 from oldmaid_core.running.faults import FaultError
-from oldmaid_core.web.feeds import Choice, NotAsked
-from oldmaid_core.web.match import Host, WebOptions
 
 MOST_BYTES = 16_000
 """In one answer. The order of the largest hand takes a third of that."""
@@ -84,7 +83,7 @@ def serve(
 def make_app(host: Host, keys: Sequence[str]) -> Flask:
     """The pages of the people who have these secrets, which are by seat."""
     app, facts = Flask(__name__, static_folder=None), host.facts()
-    packages = "oldmaid_core.web", "oldmaid_core.report.html"
+    packages = "oldmaid_core.people", "oldmaid_core.report.html"
     app.jinja_env.loader = ChoiceLoader([PackageLoader(package) for package in packages])
 
     def seat_of(key: str) -> int:

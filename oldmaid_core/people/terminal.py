@@ -11,20 +11,15 @@ from typing import TextIO
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.events import Dealt, Event, RoundEnded, RoundStarted, WentOut
-from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import View
-from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.people.habits import Habits
-from oldmaid_core.people.person import Person, goal, table_for
+from oldmaid_core.people.person import Party, Person
+from oldmaid_core.people.screen import Left, Screen, WrongEntry
 from oldmaid_core.reading.words import find_word
 from oldmaid_core.report.rule_sheet import maid_sentence, rules_at
 from oldmaid_core.report.story import Narrator, points_text
 from oldmaid_core.report.text import as_table, listed, plural, printable
 from oldmaid_core.running.faults import FaultError
-from oldmaid_core.running.in_process import MatchOptions
-from oldmaid_core.running.play import play
-from oldmaid_core.terminal.screen import Left, Screen, WrongEntry
 
 _YOU = 0
 
@@ -35,27 +30,17 @@ _THE_REST = "*"
 ORDER_EXAMPLES = '"2 1" puts those two cards first, and "* 1" puts card 1 last'
 
 
-def play_at_terminal(
-    variant: Variant,
-    bots: Sequence[Bot],
-    options: MatchOptions,
-    display: TextIO,
-) -> None:
+def play_at_terminal(party: Party, seed: int, display: TextIO) -> None:
     """Play until the match is over or the person leaves. They have seat 0."""
-    table = table_for(variant, 1, len(bots))
-    options.warn_if_ignored(table)
-    names, habits = ["you", *(bot.name for bot in bots)], Habits()
-    screen = Screen.on(display, partial(_rules, table, len(names)), table.pictures)
+    table, habits = party.table, Habits()
+    screen = Screen.on(display, partial(_rules, party), table.pictures)
+    names = ["you", *party.names[1:]]
     narrator = replace(Narrator.of(table, names), you=_YOU, face=screen.look.face)
-    rounds = None if table.ignores_rounds else options.rounds
-    human = Bot.of(partial(Human, screen, narrator, habits, rounds), "you")
-
-    length = f"{plural(rounds, 'round')}, " if rounds else ""
-    title = f"Old Maid: {printable(variant.name)}, {length}seed {options.seed}"
-    screen.say(screen.look.strong(title), *_welcome(table, narrator))
+    length = f"{plural(party.rounds, 'round')}, " if party.rounds else ""
+    title = f"Old Maid: {printable(table.name)}, {length}seed {seed}"
+    screen.say(screen.look.strong(title), *_welcome(party))
     try:
-        seeds = Seeds.at(options.seed)
-        match, _ = play(variant, [human, *bots], options.rounds, seeds)
+        match = party.play([partial(Human, screen, narrator, habits, party.rounds)], seed)
     except FaultError as error:
         # The person's leaving, or their terminal's failing, is not a fault in a bot.
         if isinstance(error.__cause__, Left):
@@ -69,17 +54,18 @@ def play_at_terminal(
     screen.say(*habits.verdict())
 
 
-def _rules(variant: Variant, players: int) -> list[str]:
-    return [printable(f"{heading}: {text}") for heading, text in rules_at(variant, players).items()]
+def _rules(party: Party) -> list[str]:
+    rules = rules_at(party.table, len(party.names))
+    return [printable(f"{heading}: {text}") for heading, text in rules.items()]
 
 
-def _welcome(variant: Variant, narrator: Narrator) -> list[str]:
-    others = listed(map(narrator.name, range(1, len(narrator.names))))
-    arranges = variant.fan != "shuffled"
+def _welcome(party: Party) -> list[str]:
+    table, others = party.table, printable(listed(party.names[1:]))
+    arranges = table.fan != "shuffled"
     return [
-        *filter(None, [printable(" ".join(variant.description.split()))]),
-        printable(f"{maid_sentence(variant)} {goal(variant, len(narrator.names))}"),
-        f"Starting on your left: {others}. Play goes {variant.direction}.",
+        *filter(None, [printable(" ".join(table.description.split()))]),
+        printable(f"{maid_sentence(table)} {party.goal()}"),
+        f"Starting on your left: {others}. Play goes {table.direction}.",
         f"To order your fan, {ORDER_EXAMPLES}." if arranges else "Fans are mixed for you.",
         "Enter leaves any choice to chance, ? shows the rules, and q leaves the table.",
     ]

@@ -1,1 +1,0 @@
-"""A seat at the table for a person at a terminal."""
