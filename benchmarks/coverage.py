@@ -36,7 +36,7 @@ from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.play import play, score
 from oldmaid_core.tournament.header import Header, VariantHeader
 from oldmaid_core.tournament.results import Row
-from oldmaid_core.tournament.results_file import read_header, read_scoreboards, reading_a_run
+from oldmaid_core.tournament.results_file import ResultsFile
 from oldmaid_core.tournament.schedule import Schedule
 from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
 from oldmaid_core.tournament.standings import result_of
@@ -215,8 +215,8 @@ def overall_widths(seed: int) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
         out = Path(folder, "results.db")
         result = run_tournament(**_THREE_VARIANTS, seed=seed, out=out)
-        with reading_a_run(out) as db:
-            header, boards = read_header(db), read_scoreboards(db)
+        file = ResultsFile(out)
+        header, boards = file.header, file.scoreboards()
     as_ring = replace(header, settings=header.settings | {"schedule": "ring"})
     return _width(result.overall), _width(result_of(as_ring, boards, detailed=False).overall)
 

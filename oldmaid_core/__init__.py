@@ -42,6 +42,8 @@ _ON_FIRST_USE = {
     "Game": "oldmaid_core.stepping",
     "load_variant": "oldmaid_core.loading.variants.file",
     "play_match": "oldmaid_core.running.in_process",
+    "read_matches": "oldmaid_core.tournament.results_file",
+    "read_results": "oldmaid_core.tournament.results_file",
     "run_duel": "oldmaid_core.api",
     "run_tournament": "oldmaid_core.api",
     "seat_odds": "oldmaid_core.odds.api",
@@ -53,6 +55,7 @@ if TYPE_CHECKING:
     from oldmaid_core.odds.api import seat_odds
     from oldmaid_core.running.in_process import play_match
     from oldmaid_core.stepping import Game
+    from oldmaid_core.tournament.results_file import read_matches, read_results
 else:
 
     def __getattr__(name: str) -> object:
@@ -98,6 +101,8 @@ __all__ = [
     "hookimpl",
     "load_variant",
     "play_match",
+    "read_matches",
+    "read_results",
     "run_duel",
     "run_tournament",
     "seat_odds",

@@ -7,7 +7,7 @@ import shutil
 import sys
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
@@ -63,7 +63,7 @@ def tell(message: str) -> None:
     print(printable(message, keep="\n"), file=sys.stderr)
 
 
-def save(path: Path, text: str) -> None:
+def save(path: Path, text: str | Iterable[str]) -> None:
     """Write a file that the user asked for."""
     save_text(path, text)
     tell(f"Wrote {path}")

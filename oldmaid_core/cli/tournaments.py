@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
@@ -196,7 +197,10 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
 @click.argument("results", type=click.Path(path_type=Path))
 @html_option
 @click.option(
-    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the standings as CSV."
+    "--csv", type=click.Path(dir_okay=False, path_type=Path), help="Write the rows here, as CSV."
+)
+@click.option(
+    "--matches", is_flag=True, help="Give a row for each seat in each match, as CSV or JSON."
 )
 @click.option(
     "--bot", metavar="NAME", help="Make the page for that bot's author, naming no others."
@@ -204,9 +208,9 @@ def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
 @click.option("--public", is_flag=True, help="Make the page for everybody: no tracebacks or paths.")
 @format_option()
 def report(
-    results: Path, html: Path | None, csv: Path | None, bot: str | None, public: bool, format_: str
+    results: Path, html: Path | None, csv: Path | None, matches: bool, format_: str, **reader: Any
 ) -> None:
-    """Print the standings in a results file, or make a page of them.
+    """Print the standings or the matches in a results file, or make a page of them.
 
     RESULTS is a file written by `oldmaid run --out`, finished or not. No bot is run.
     """
@@ -214,16 +218,38 @@ def report(
 
     check_output(html, results)
     check_output(csv, results, "csv")
-    if bot is None and not public:
+    readers = (reader["bot"] is not None) + reader["public"]
+    if matches and (html or readers):
+        raise ConfigError("--matches makes no page, so leave out --html, --bot and --public.")
+    if matches:
+        _publish_matches(results, format_, csv)
+    elif not readers:
         _publish(read_results(results), format_, html, csv)
-    elif html is None or csv or (bot is not None and public):
+    elif html is None or csv or readers > 1:
         raise ConfigError(
             "--bot and --public each make a page. Give one of them, with --html FILE and no --csv."
         )
     else:
         from oldmaid_core.report.html.pages import tournament_page
 
-        console.save(html, tournament_page(read_results(results), bot=bot, public=public))
+        console.save(html, tournament_page(read_results(results), **reader))
+
+
+def _publish_matches(results: Path, format_: str, csv: Path | None) -> None:
+    from oldmaid_core.report.standings import format_matches
+    from oldmaid_core.tournament.results_file import ResultsFile
+
+    if click.get_current_context().get_parameter_source("format_") == ParameterSource.DEFAULT:
+        format_ = "csv"
+    if format_ != "csv" and (csv or format_ != "json"):
+        gives = "with --csv writes CSV" if csv else "gives csv or json"
+        raise ConfigError(f"--matches {gives}, so it cannot take --format {format_}.")
+    pieces = format_matches(ResultsFile(results), format_)
+    if csv:
+        console.save(csv, (f"{piece}\n" for piece in pieces))
+    else:
+        for piece in pieces:
+            console.emit(piece, as_file=True)
 
 
 def _publish(

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from oldmaid_core.game.errors import ConfigError, OldMaidError
@@ -23,26 +24,28 @@ def check_output(path: Path | None, results: Path | None = None, kind: str = "ht
         )
 
 
-def save_text(path: Path, text: str) -> None:
-    """Write UTF-8 text to a file. Raises OldMaidError if that cannot be done."""
-    data = text.encode(errors="backslashreplace")
+def save_text(path: Path, text: str | Iterable[str]) -> None:
+    """Write text, whole or in pieces, as UTF-8. Raises OldMaidError if that cannot be done."""
+    pieces = [text] if isinstance(text, str) else text
+    data = (piece.encode(errors="backslashreplace") for piece in pieces)
     try:
         if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                file.writelines(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise OldMaidError(f"{path} could not be written: {error.strerror}.") from None
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, data: Iterable[bytes]) -> None:
     draft = path.with_name(f".oldmaid-{secrets.token_hex(8)}")
     try:
         with draft.open("xb") as file:
             if path.exists():
                 path.open("ab").close()  # a read-only file is refused, as by any other write
                 shutil.copymode(path, draft)
-            file.write(data)
+            file.writelines(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

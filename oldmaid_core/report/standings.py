@@ -1,8 +1,11 @@
 """The results of a tournament as a table, Markdown, CSV or JSON."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import chain, islice, pairwise
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from oldmaid_core.report import figures, verdicts
 from oldmaid_core.report.entries import (
@@ -12,8 +15,20 @@ from oldmaid_core.report.entries import (
     stray_files,
     why_skipped,
 )
-from oldmaid_core.report.text import as_csv, as_json, as_table, for_markdown, plural, printable
-from oldmaid_core.tournament.results import TournamentResult, VariantResult
+from oldmaid_core.report.text import (
+    as_csv,
+    as_json,
+    as_table,
+    byte_order_mark,
+    csv_lines,
+    for_markdown,
+    plural,
+    printable,
+)
+from oldmaid_core.tournament.results import SEAT_COLUMNS, TournamentResult, VariantResult
+
+if TYPE_CHECKING:
+    from oldmaid_core.tournament.results_file import ResultsFile
 
 _CSV_COLUMNS = (
     *("variant", "name", "source", "points_per_round", "low", "high", "maid_rate", "matches_won"),
@@ -37,6 +52,22 @@ def format_standings(result: TournamentResult, format_: str) -> str:
     parts += [_fault(result, fault, markdown) for fault in distinct_faults(result)]
     parts += [*_hand_ins(result, markdown), *_overall(result, markdown)]
     return "\n\n".join(filter(None, parts))
+
+
+def format_matches(file: "ResultsFile", format_: str) -> Iterator[str]:
+    """Each seat in each match as `csv` or `json`, a few lines at a time."""
+    rows = file.seats()
+    batches = iter(lambda: list(islice(rows, 1000)), [])
+    if format_ == "csv":
+        bots = (bot.name for lineup in file.lineups for bot in lineup.bots)
+        names = "".join([*file.header.variant_names, *bots])
+        yield byte_order_mark(names) + csv_lines([SEAT_COLUMNS])
+        yield from (csv_lines(row.values() for row in batch) for batch in batches)
+    else:
+        yield "["
+        for batch, following in pairwise(chain(batches, [[]])):
+            yield ",\n".join(map(json.dumps, batch)) + "," * bool(following)
+        yield "]"
 
 
 def caveats(result: TournamentResult) -> list[str]:

@@ -105,16 +105,24 @@ def as_table(
     )
 
 
-def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def as_csv(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """CSV, with numbers in full and None as an empty cell."""
+    body = csv_lines([headers, *rows])
+    return byte_order_mark(body) + body
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    """Part of a CSV file, without its last newline."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in (headers, *rows)
+        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
-    body = text.getvalue().removesuffix("\n")
-    # Excel reads accents as UTF-8 only after a byte-order mark.
-    return body if body.isascii() else f"\ufeff{body}"
+    return text.getvalue().removesuffix("\n")
+
+
+def byte_order_mark(text: str) -> str:
+    """What must start a CSV file that holds this text, for Excel to read accents as UTF-8."""
+    return "" if text.isascii() else "\ufeff"
 
 
 def as_json(data: object) -> str:

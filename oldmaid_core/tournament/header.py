@@ -5,11 +5,11 @@ import inspect
 import json
 import os
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from oldmaid_core.game.errors import OldMaidError, OldMaidWarning, warn
 from oldmaid_core.game.hookspecs import PROJECT
@@ -19,7 +19,7 @@ from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.loading.bots.hand_ins import HandIn
+from oldmaid_core.loading.bots.hand_ins import HandIn, unused_name
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED, TABLE_KEYS
@@ -30,9 +30,11 @@ from oldmaid_core.reading.words import typed_path
 from oldmaid_core.running.jobs import BEHAVIOUR
 from oldmaid_core.tournament.plan import Plan
 from oldmaid_core.tournament.results import Measure, TournamentResult
+from oldmaid_core.tournament.scoreboard import Lineup
 
 
-class VariantHeader(NamedTuple):
+@dataclass(frozen=True)
+class VariantHeader:
     """One variant of a run."""
 
     name: str
@@ -66,6 +68,24 @@ class Header:
     """All of them, except any that gave only opponents."""
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By bot."""
+
+    @property
+    def variant_names(self) -> list[str]:
+        """What `replay` takes for each."""
+        return numbered(each.name for each in self.variants)
+
+    def is_finished(self, begun: Iterable[Lineup], matches: int) -> bool:
+        """Whether so many matches, at the variants that have begun, are all that were asked for."""
+        asked = [self.repetitions * lineup.matches_per_repetition for lineup in begun]
+        return len(asked) == len(self.variants) and sum(asked) == matches
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The names, with `-2`, `-3` and so on after any that come again."""
+    distinct: list[str] = []
+    for name in names:
+        distinct.append(unused_name(name, distinct))
+    return distinct
 
 
 def header_of(plan: Plan, registry: Registry) -> Header:

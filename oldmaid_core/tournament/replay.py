@@ -15,7 +15,6 @@ from oldmaid_core.game.events import Event, RoundEnded, RoundRecord, RoundStarte
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, PROGRAM_PREFIX, Bot
-from oldmaid_core.loading.bots.hand_ins import unused_name
 from oldmaid_core.loading.bots.layouts import MOODLE
 from oldmaid_core.loading.code.source import read_source
 from oldmaid_core.loading.lookup import stem_of
@@ -27,10 +26,16 @@ from oldmaid_core.running.faults import Fault, command_line
 from oldmaid_core.running.jobs import BEHAVIOUR, MatchJob, Printed, Score
 from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.running.system import shell_command
-from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.arguments import read_settings
-from oldmaid_core.tournament.header import Header, differences, header_of, warn_of_programs
+from oldmaid_core.tournament.header import (
+    Header,
+    differences,
+    header_of,
+    numbered,
+    warn_of_programs,
+)
 from oldmaid_core.tournament.plan import Plan, code_digest
+from oldmaid_core.tournament.results_file import ResultsFile
 from oldmaid_core.tournament.scoreboard import Lineup
 
 _PYTHON_FILE = re.compile(f"(?!(?i:{PROGRAM_PREFIX})).*[.]py")
@@ -90,11 +95,12 @@ class StoredRun:
     @classmethod
     def read(cls, path: Path, variant: str | None, registry: Registry) -> "StoredRun":
         """At the variant of that name, or else at the first."""
-        with results_file.reading_a_run(path) as db:
-            header, lineups = results_file.read_header(db), results_file.read_lineups(db)
-        names = [each.name for each in header.variants]
-        name = find_word(stem_of(Path(variant)), names) if variant else names[0]
-        if name is None:
+        file = ResultsFile(path)
+        header, lineups, names = file.header, file.lineups, file.header.variant_names
+        name = names[0]
+        if variant:
+            name = find_word(variant, names) or find_word(stem_of(Path(variant)), names) or ""
+        if not name:
             raise ConfigError(
                 f'{path} has no variant "{variant}". {suggestion(str(variant), names)}'
             )
@@ -194,7 +200,7 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
             names = [bot.name for bot in job.bots if not bot.is_built_in]
             changed = " or ".join([*names, "the variant"])
             warn(f"{changed} has changed since this fault was reported, so it may not happen now.")
-        seats = _seat_names(job.bots)
+        seats = numbered(bot.name for bot in job.bots)
         absent = [_index("--stand-in", name, seats) for name in chosen.stand_ins]
         seat = _seat_of(chosen.viewer, seats, plan, number) if chosen.viewer else None
         bots = tuple(FILLER if at in absent else bot for at, bot in enumerate(job.bots))
@@ -282,13 +288,6 @@ def _match_job(plan: Plan, number: int, absent: Collection[str]) -> MatchJob:
         )
     (seating,) = schedule.seatings(number, number)
     return plan.match_job(0, schedule, seating)
-
-
-def _seat_names(bots: Sequence[Bot]) -> list[str]:
-    names: list[str] = []
-    for bot in bots:
-        names.append(unused_name(bot.name, names))
-    return names
 
 
 def _seat_of(viewer: str, seats: Sequence[str], plan: Plan, number: int | None) -> int:

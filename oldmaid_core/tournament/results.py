@@ -15,6 +15,12 @@ from oldmaid_core.running.jobs import BEHAVIOUR
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""
 
+SEAT_COLUMNS = (
+    *("variant", "repetition", "match", "seat", "bot"),
+    *("points", "place", "rounds", "maids", "draws", "stood_in"),
+)
+"""Of the row for one seat in one match."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Against:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Event
+from oldmaid_core.loading.bots.hand_ins import HandIn
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult, MatchJob, Progress, Score, no_progress
@@ -18,7 +19,7 @@ from oldmaid_core.tournament.header import header_of
 from oldmaid_core.tournament.plan import Plan, StoredResults, answers, code_digest
 from oldmaid_core.tournament.results import TournamentResult
 from oldmaid_core.tournament.schedule import Schedule, Seating
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.scoreboard import NO_ENTRANT, Lineup, MatchRecord, Scoreboard
 from oldmaid_core.tournament.standings import result_of
 
 if TYPE_CHECKING:
@@ -46,15 +47,17 @@ def run_plan(
         )
     with ExitStack() as stack:
         pool = stack.enter_context(plan.open_pool())
-        store = None
+        store, kept = None, tuple[HandIn, ...]()
         if out is not None:
             from oldmaid_core.tournament.store import Store  # SQLite is slow to import
 
             store = stack.enter_context(Store(out))
-            stored = store.header.settings["schedule"] if store.header else plan.settings.schedule
-            if stored != plan.settings.schedule and "schedule" not in plan.settings.given:
-                plan = plan.with_options(schedule=stored)
-        plan = plan.admit(pool, store.header.hand_ins if store and store.header else ())
+            if store.stored:
+                kept = store.stored.header.hand_ins
+                schedule = store.stored.header.settings["schedule"]
+                if schedule != plan.settings.schedule and "schedule" not in plan.settings.given:
+                    plan = plan.with_options(schedule=schedule)
+        plan = plan.admit(pool, kept)
         header = header_of(plan, registry)
         so_far, known = store.open(header, update=update) if store else ([], {})
         detailed = detailed or store is not None
@@ -189,6 +192,6 @@ def _record(
         stand_ins=stand_ins,
         faults=tuple(faults),
         tally=Counter(tally),
-        entrant=seating.bots[seating.deal[1]] if schedule.opponents else None,
+        entrant=seating.bots[seating.deal[1]] if schedule.opponents else NO_ENTRANT,
         sample=tuple(event for event in done.story if isinstance(event, Event)),
     )

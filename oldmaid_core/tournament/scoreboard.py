@@ -14,6 +14,9 @@ from oldmaid_core.running.jobs import Score
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament.results import Measure
 
+NO_ENTRANT = -1
+"""For counts that are not kept apart by entrant."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lineup:
@@ -43,7 +46,7 @@ class MatchRecord:
     """Those that are to be reported."""
     tally: Counter[TallyKey] = field(default_factory=Counter)
     """By bot."""
-    entrant: int | None = None
+    entrant: int = NO_ENTRANT
     """Against fixed opponents, the bot whose match this is."""
     sample: tuple[Event, ...] = ()
     """The events of its first round, if it is the first match of the variant or of an entrant."""

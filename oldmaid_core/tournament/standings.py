@@ -39,9 +39,6 @@ class _Ranked(NamedTuple, Generic[Row]):
 
 def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) -> TournamentResult:
     """The result of a run, given a scoreboard for each variant that it has begun."""
-    finished = len(begun) == len(header.variants) and all(
-        board.matches == header.repetitions * board.lineup.matches_per_repetition for board in begun
-    )
     boards = [
         *begun,
         *(Scoreboard(Lineup(measure=each.measure)) for each in header.variants[len(begun) :]),
@@ -52,7 +49,7 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
         seed=header.settings["seed"],
         rounds=header.settings["rounds"],
         repetitions=header.repetitions,
-        finished=finished,
+        finished=header.is_finished((b.lineup for b in begun), sum(b.matches for b in begun)),
         command=command_line("run", header.arguments),
         settings=header.settings,
         variants=tuple(

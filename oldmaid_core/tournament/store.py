@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -25,8 +25,10 @@ from oldmaid_core.running.jobs import JobResult
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.header import Header, differences, warn_of_programs
+from oldmaid_core.tournament.old_formats import corrections
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
-from oldmaid_core.tournament.scoreboard import Lineup, MatchRecord, Scoreboard
+from oldmaid_core.tournament.results_file import NoResults, ResultsFile
+from oldmaid_core.tournament.scoreboard import NO_ENTRANT, Lineup, MatchRecord, Scoreboard
 
 _SECONDS_BETWEEN_SAVES = 1.0
 
@@ -37,11 +39,11 @@ class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._stack = ExitStack()
-        self.header: Header | None = None
-        """Of the run that the file held when it was opened."""
+        self.stored: ResultsFile | None = None
+        """The run that the file held when it was opened."""
         self._file: sqlite3.Connection | None = None
         self._db: sqlite3.Connection | None = None
-        """Where matches go: to the file, or during an update to a new database in memory."""
+        """Where matches go: to the file, or during an update to a temporary database."""
         self._variant = 0
         self._unsaved: list[MatchRecord] = []
         self._saved_at = 0.0
@@ -52,9 +54,8 @@ class Store:
             warn(f"--out makes {self._path} an SQLite file. For text, use --format or --html.")
         with ExitStack() as stack:
             stack.enter_context(_lock(self._path))
-            if self._path.exists():
-                with results_file.reading(self._path) as db:
-                    self.header = results_file.read_header(db) if db else None
+            with suppress(NoResults):
+                self.stored = ResultsFile(self._path)
             self._stack = stack.pop_all()
         return self
 
@@ -76,31 +77,27 @@ class Store:
         """
         boards: list[Scoreboard] = []
         known: dict[int, StoredResults] = {}
-        stored = self.header
-        programs = _programs(header, "bots") + _programs(header, "against")
-        may_differ = stored and (programs or stored.settings["bots"] != header.settings["bots"])
-        is_update = bool(update and may_differ)
+        stored, is_update = self.stored, False
         if stored:
-            self._check_same_run(stored, header, update)
+            _check_same_run(stored, header, update)
+            programs = _programs(header, "bots") + _programs(header, "against")
             if not update:
                 advice = "add --update" if header.settings["against"] else "give another --out"
                 warn_of_programs(programs, advice)
-            with results_file.reading(self._path) as db:
-                assert db
-                if is_update:
-                    known = dict(enumerate(known_results(db, stored, header)))
-                else:
-                    boards = results_file.read_scoreboards(db)
+            elif programs or stored.header.settings["bots"] != header.settings["bots"]:
+                is_update, known = True, dict(enumerate(_known_results(stored, header)))
+            boards = [] if is_update else stored.scoreboards()
         with self._writing():
-            self._file = self._stack.enter_context(results_file.connect(self._path))
-        self._db = self._stack.enter_context(results_file.in_memory()) if is_update else self._file
+            self._db = self._file = self._connect(self._path)
+            if is_update:
+                self._db = self._connect(None)
+            elif stored and stored.format < results_file.FORMAT:
+                stored.copy.backup(self._file)
         header = replace(header, folder=_way_here(self._path))
-        if stored != header or results_file.format_of(self._db) < results_file.FORMAT:
+        if not stored or is_update or stored.header != header:
             with self._transaction() as db:
-                if stored is None or is_update:
+                if not stored or is_update:
                     results_file.create(db)
-                elif results_file.format_of(db) < results_file.FORMAT:
-                    results_file.migrate(db)
                 results_file.write_header(db, header)
         return boards, known
 
@@ -118,6 +115,9 @@ class Store:
         self._unsaved.append(record)
         if len(self._unsaved) >= 500 or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
             self._save()
+
+    def _connect(self, path: Path | None) -> sqlite3.Connection:
+        return self._stack.enter_context(closing(results_file.connect(path)))
 
     def _save(self) -> None:
         # Taken first, so that Ctrl-C just after the commit cannot have them written twice.
@@ -144,42 +144,38 @@ class Store:
                 "once that is put right, the same command carries on."
             ) from None
 
-    def _check_same_run(self, stored: Header, header: Header, update: bool) -> None:
-        # An update plays every match of an opponent that is a program, so its code may change.
-        codes = {bot["name"]: bot["code"] for bot in header.settings["against"]}
-        against = [
-            bot | {"code": codes.get(bot["name"])} if _is_program(bot) else bot
-            for bot in stored.settings["against"]
+
+def _check_same_run(file: ResultsFile, header: Header, update: bool) -> None:
+    stored = file.header
+    # An update plays every match of an opponent that is a program, so its code may change.
+    codes = {bot["name"]: bot["code"] for bot in header.settings["against"]}
+    against = [
+        bot | {"code": codes.get(bot["name"])} if _is_program(bot) else bot
+        for bot in stored.settings["against"]
+    ]
+    same_bots = {**stored.settings, "bots": header.settings["bots"], "against": against}
+    besides_bots = list(differences(same_bots, header.settings, header.defaults))
+    reasons = list(differences(stored.settings, header.settings, header.defaults))
+    advice = "Put that back as it was, or give another --out."
+    if stored.behaviour != header.behaviour:
+        reasons = ["it was played by a release of oldmaid whose play differs"]
+        advice = "`oldmaid report` still reads it. To play again, give another --out."
+    elif header.repetitions < stored.repetitions:
+        reasons = [
+            *(besides_bots if update else reasons),
+            f"repetitions was {stored.repetitions}, and cannot go down to {header.repetitions}",
         ]
-        same_bots = {**stored.settings, "bots": header.settings["bots"], "against": against}
-        besides_bots = list(differences(same_bots, header.settings, header.defaults))
-        reasons = list(differences(stored.settings, header.settings, header.defaults))
-        advice = "Put that back as it was, or give another --out."
-        if stored.behaviour != header.behaviour:
-            reasons = ["it was played by a release of oldmaid whose play differs"]
-            advice = "`oldmaid report` still reads it. To play again, give another --out."
-        elif header.repetitions < stored.repetitions:
-            reasons = [
-                *(besides_bots if update else reasons),
-                f"repetitions was {stored.repetitions}, and cannot go down to {header.repetitions}",
-            ]
-        elif update:
-            reasons = besides_bots
-        elif header.settings["against"] and not besides_bots:
-            advice = (
-                "Add --update to play the new and changed entrants, and drop any that are gone."
-            )
-        if reasons:
-            with results_file.connect(self._path) as db:
-                reasons += (
-                    results_file.corrections(stored, header)
-                    if results_file.format_of(db) == 1
-                    else ()
-                )
-            listed = "".join(f"\n  {reason}" for reason in reasons)
-            raise ConfigError(
-                f"{self._path} holds a different run, and was left as it is:{listed}\n{advice}"
-            )
+    elif update:
+        reasons = besides_bots
+    elif header.settings["against"] and not besides_bots:
+        advice = "Add --update to play the new and changed entrants, and drop any that are gone."
+    if reasons:
+        if file.format == 1:
+            reasons += corrections(stored.settings["variants"], header.settings["variants"])
+        listed = "".join(f"\n  {reason}" for reason in reasons)
+        raise ConfigError(
+            f"{file.path} holds a different run, and was left as it is:{listed}\n{advice}"
+        )
 
 
 def _lock(path: Path) -> AbstractContextManager[object]:
@@ -212,9 +208,9 @@ def _programs(header: Header, role: str) -> list[str]:
     return [bot["name"] for bot in header.settings[role] if _is_program(bot)]
 
 
-def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> list[StoredResults]:
+def _known_results(file: ResultsFile, header: Header) -> list[StoredResults]:
     """For each variant that has begun, what the new run need not play. This says who changed."""
-    then, now = ({bot["name"]: bot for bot in each.settings["bots"]} for each in (stored, header))
+    then, now = ({bot["name"]: bot for bot in h.settings["bots"]} for h in (file.header, header))
     programs = _programs(header, "bots")
     changes = {
         "new": [name for name in now if name not in then],
@@ -231,8 +227,8 @@ def known_results(db: sqlite3.Connection, stored: Header, header: Header) -> lis
     stale = {name for name in then if then[name] != now.get(name)}.union(programs)
     seed = header.settings["seed"]
     return [
-        _trials(lineup, stale, seed) | _matches(db, variant, lineup, stale, seed)
-        for variant, lineup in enumerate(results_file.read_lineups(db))
+        _trials(lineup, stale, seed) | _matches(file, variant, stale, seed)
+        for variant, lineup in enumerate(file.lineups)
     ]
 
 
@@ -246,11 +242,10 @@ def _trials(lineup: Lineup, stale: Collection[str], seed: int) -> StoredResults:
     }
 
 
-def _matches(
-    db: sqlite3.Connection, variant: int, lineup: Lineup, stale: Collection[str], seed: int
-) -> StoredResults:
+def _matches(file: ResultsFile, variant: int, stale: Collection[str], seed: int) -> StoredResults:
+    lineup = file.lineups[variant]
     by_entrant: dict[int, list[MatchRecord]] = defaultdict(list)
-    for record in results_file.read_matches(db, variant):
+    for record in file.matches(variant):
         by_entrant[min(record.bots)].append(record)  # entrants are numbered before opponents
     kept = {
         entrant: records
@@ -259,8 +254,8 @@ def _matches(
         if all(each.bots[seat] == entrant for each in records for seat in each.stand_ins)
         and lineup.bots[entrant].name not in stale
     }
-    tallies = results_file.read_tallies(db, variant)
-    if results_file.NO_ENTRANT in tallies:
+    tallies = file.tallies(variant)
+    if NO_ENTRANT in tallies:
         warn("--update: format 1 did not keep each entrant's figures apart, so all play this once.")
         return {}
     known = {}

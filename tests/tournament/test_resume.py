@@ -9,10 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import OldMaidError, run_tournament
+from oldmaid_core import OldMaidError, read_results, run_tournament
 from oldmaid_core.running.jobs import MatchJob
 from oldmaid_core.tournament import store
-from oldmaid_core.tournament.results_file import read_results
 from tests.running.bots import bot
 from tests.running.processes import ON_WINDOWS, posix_only, started, wait_until
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import ConfigError, run_tournament
-from oldmaid_core.tournament.results_file import read_results
+from oldmaid_core import ConfigError, read_results, run_tournament
 from oldmaid_core.tournament.store import Store
 from tests.running.bots import bot
 

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import ConfigError, RoundEnded, load_variant, run_tournament
+from oldmaid_core import ConfigError, RoundEnded, load_variant, read_results, run_tournament
 from oldmaid_core.running.jobs import MatchJob
 from oldmaid_core.tournament.header import variants_played
-from oldmaid_core.tournament.results_file import FORMAT, read_header, read_results, reading_a_run
+from oldmaid_core.tournament.results_file import FORMAT, ResultsFile
 from tests.running.bots import bot
 
 STORED = Path(__file__).parents[1] / "data" / "results"
@@ -75,9 +75,9 @@ def test_a_rate_is_known_to_lie_between_0_and_1(stored):
 
 
 def test_it_is_sound_once_it_is_migrated(stored):
-    with reading_a_run(stored) as db:
-        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert bool(read_header(db).hand_ins) == (stored.stem == "format-3")
+    file = ResultsFile(stored)
+    assert file.copy.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert bool(file.header.hand_ins) == (stored.stem == "format-3")
 
 
 @pytest.fixture
@@ -178,8 +178,7 @@ def marked(write):
 
 
 def hand_ins(path):
-    with reading_a_run(path) as db:
-        return {each.name: (each.id, each.bots) for each in read_header(db).hand_ins}
+    return {each.name: (each.id, each.bots) for each in read_results(path).hand_ins}
 
 
 def test_a_class_in_format_2_opens_whole_with_one_hand_in_for_each_student(marked, oldmaid):

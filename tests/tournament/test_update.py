@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from oldmaid_core import ConfigError, run_tournament
+from oldmaid_core import ConfigError, read_results, run_tournament
 from oldmaid_core.running.jobs import MatchJob
-from oldmaid_core.tournament.results_file import read_results
 from tests.running.bots import bot
 
 OUT = Path("class.db")
