@@ -1,42 +1,22 @@
 """The one way from typed text to a checked value, or to what is wrong with it, in our words.
 
-pydantic validates a value twice. The first time, each part of its type is swapped for our reader
-of that part, so that `1,000` becomes 1000. The second time, the real type checks its bounds and
-runs its own validators.
+A value is parsed first, by the shape of its type, so that `1,000` becomes 1000. Then pydantic
+checks its bounds and runs the type's own validators.
 """
 
 import inspect
 import os
 from collections import abc
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum
-from functools import partial
 from numbers import Real
 from pathlib import Path, PurePath
-from types import GenericAlias, NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    NamedTuple,
-    SupportsInt,
-    TypeVar,
-    Union,
-    get_args,
-    get_origin,
-)
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    TypeAdapter,
-    ValidationError,
-    WrapValidator,
-)
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator, TypeAdapter, WrapValidator
+from pydantic_core import ErrorDetails, ValidationError
 
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.game.settings import option_fields
@@ -79,7 +59,14 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 TableSize = Annotated[int, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
 
 _LISTS = (list, tuple, set, frozenset, abc.Sequence, abc.Set, abc.Collection, abc.Iterable)
-_MAPPINGS = (dict, abc.Mapping)
+_OWN_READER = BeforeValidator | PlainValidator | WrapValidator
+_NEEDED = {
+    int: "a whole number is needed, not {}.",
+    float: "a number is needed, not {}.",
+    bool: "true or false is needed, not {}.",
+    str: "text is needed, not {}. Put it in quotes.",
+    NoneType: "no value is expected, not {}.",
+}
 
 
 class Mistake(NamedTuple):
@@ -88,7 +75,6 @@ class Mistake(NamedTuple):
     steps: Steps
     """The keys and indexes that lead to it."""
     problem: str
-    is_ambiguous: bool = False
 
     @property
     def keys(self) -> list[str]:
@@ -109,25 +95,33 @@ class BadValueError(ConfigError):
 
 def mistakes_of(error: ConfigError) -> list[Mistake]:
     """Any of our errors as a list of mistakes."""
-    if isinstance(error, BadValueError):
-        return error.mistakes
-    return [Mistake((), str(error), isinstance(error, AmbiguousError))]
+    return error.mistakes if isinstance(error, BadValueError) else [Mistake((), str(error))]
 
 
-def translate(error: ValidationError, value: object) -> list[Mistake]:
+@contextmanager
+def _noting(mistakes: list[Mistake], step: str | int) -> Iterator[None]:
+    """Note what is wrong with one part of a value, and go on. Past a screenful, give up."""
+    try:
+        yield
+    except ConfigError as error:
+        mistakes += [Mistake((step, *steps), problem) for steps, problem in mistakes_of(error)]
+    if len(mistakes) >= MOST_REPORTED:
+        raise BadValueError(mistakes)
+
+
+def _translate(error: ValidationError, value: object) -> list[Mistake]:
     """What pydantic found wrong with `value`, in our words."""
     details = error.errors(include_url=False)[: 2 * MOST_REPORTED]
     found = [(_steps(each, value), each) for each in details]
     # A union complains once for each member. Those that the value was never meant for are noise.
     telling = [steps for steps, each in found if not _is_wrong_type(each)]
-    return list(
-        dict.fromkeys(
-            mistake._replace(steps=steps + mistake.steps)
-            for steps, each in found
-            if not (_is_wrong_type(each) and any(other[: len(steps)] == steps for other in telling))
-            for mistake in _mistakes_in(each)
-        )
+    mistakes = (
+        Mistake(steps + mistake.steps, mistake.problem)
+        for steps, each in found
+        if not (_is_wrong_type(each) and any(other[: len(steps)] == steps for other in telling))
+        for mistake in _mistakes_in(each)
     )
+    return list(dict.fromkeys(mistakes))
 
 
 def _is_wrong_type(details: ErrorDetails) -> bool:
@@ -184,7 +178,15 @@ def read_value(raw: object, annotation: Any, folder: Path | None = None) -> Any:
     is wrong, but not where it was typed.
     """
     value = _parse(raw, annotation, folder)
-    return value if _is_open(annotation) else _validate(value, annotation)
+    if _is_open(annotation):
+        return value
+    # pydantic takes a config only for a type that has none of its own, hence the tuple.
+    adapter = TypeAdapter(tuple[annotation], config={"arbitrary_types_allowed": True})
+    try:
+        return adapter.validate_python((value,))[0]
+    except ValidationError as error:
+        mistakes = _translate(error, (value,))
+        raise BadValueError(Mistake(steps[1:], problem) for steps, problem in mistakes) from None
 
 
 def read_model(
@@ -202,7 +204,7 @@ def read_model(
         made = model.model_validate(values, context=context)
     except ValidationError as error:
         known = {each.steps[:1] for each in mistakes}
-        mistakes += [each for each in translate(error, values) if each.steps[:1] not in known]
+        mistakes += [each for each in _translate(error, values) if each.steps[:1] not in known]
     except Exception:
         if not mistakes:  # otherwise a validator has tripped over a value that is known to be bad
             raise
@@ -211,61 +213,23 @@ def read_model(
     return made
 
 
-def _validate(value: object, annotation: Any) -> Any:
-    # pydantic takes a config only for a type that has none of its own, hence the tuple.
-    config = ConfigDict(arbitrary_types_allowed=True)
-    adapter = TypeAdapter(tuple[annotation], config=config)
-    try:
-        return adapter.validate_python((value,))[0]
-    except ValidationError as error:
-        mistakes = translate(error, (value,))
-        raise BadValueError(each._replace(steps=each.steps[1:]) for each in mistakes) from None
-
-
 def _parse(raw: object, annotation: Any, folder: Path | None) -> Any:
-    """The first validation: from text to values of the right types, whatever their bounds."""
-    kind, arguments = _parts(annotation)
-    if kind is Annotated and not _has_own_reader(arguments):
-        return _parse(raw, arguments[0], folder)
-    if kind in (Annotated, *_LISTS, *_MAPPINGS):
-        return _validate(raw, _with_readers(annotation, folder))
-    return _read_one(raw, annotation, folder)
-
-
-def _with_readers(annotation: Any, folder: Path | None) -> Any:
-    """A type of the same shape, in which each part is validated by our reader of it."""
-    kind, arguments = _parts(annotation)
-    inner = partial(_with_readers, folder=folder)
-    if kind is Annotated and _has_own_reader(arguments):
-        return Annotated[inner(arguments[0]), WrapValidator(_leniently)]
-    if kind is tuple and arguments and arguments[-1] is not ...:
-        fixed = GenericAlias(tuple, tuple(map(inner, arguments)))
-        return Annotated[fixed, BeforeValidator(lambda raw: _fixed_items(raw, arguments))]
-    if kind in _LISTS:
-        item = arguments[0] if arguments else Any
-        shape = (
-            GenericAlias(tuple, (inner(item), ...))
-            if kind is tuple
-            else GenericAlias(list, inner(item))
-        )
-        return Annotated[shape, BeforeValidator(lambda raw: _items(raw, _item_kind(item)))]
-    if kind in _MAPPINGS:
-        entries = GenericAlias(dict, tuple(map(inner, arguments or (abc.Hashable, Any))))
-        return Annotated[entries, WrapValidator(_entries)]
-    return Annotated[Any, PlainValidator(lambda raw: _parse(raw, annotation, folder))]
-
-
-def _has_own_reader(metadata: tuple[Any, ...]) -> bool:
-    readers = BeforeValidator | PlainValidator | WrapValidator
-    return any(isinstance(each, readers) for each in metadata)
-
-
-def _read_one(raw: object, annotation: Any, folder: Path | None) -> Any:
+    """From text to values of the right types, whatever their bounds."""
     kind, arguments = _parts(annotation)
     if _is_open(annotation):
         return guess(raw)
+    if kind is Annotated:
+        has_reader = any(isinstance(each, _OWN_READER) for each in arguments)
+        return (_leniently if has_reader else _parse)(raw, arguments[0], folder)
     if kind in (Union, UnionType):
         return _union(raw, arguments, folder)
+    if kind is tuple and arguments and arguments[-1] is not ...:
+        return _fixed_tuple(raw, arguments, folder)
+    if kind in _LISTS:
+        items = _list(raw, arguments[0] if arguments else Any, folder)
+        return tuple(items) if kind is tuple else items
+    if kind in (dict, abc.Mapping):
+        return _mapping(raw, arguments or (abc.Hashable, Any), folder)
     if raw is None and kind is not NoneType and None not in arguments:
         raise ConfigError("the value is missing.")
     if kind is Literal:
@@ -274,12 +238,16 @@ def _read_one(raw: object, annotation: Any, folder: Path | None) -> Any:
         return _choice(raw, [(word, each) for each in kind for word in (each.value, each.name)])
     if _is_a(kind, BaseModel) and isinstance(raw, abc.Mapping):
         values, mistakes = _parse_options(raw, kind, dict.fromkeys(raw, folder))
-        if mistakes:
-            raise BadValueError(mistakes)
-        return values
+        return _unless(mistakes, values)
     if _is_a(kind, PurePath) and isinstance(raw, str):
         return Path(os.path.abspath(typed_path(raw, folder))) if folder else typed_path(raw)
-    return _SCALARS.get(kind, bare)(raw)
+    return _scalar(raw, kind) if kind in _NEEDED else bare(raw)
+
+
+def _unless(mistakes: list[Mistake], value: object) -> Any:
+    if mistakes:
+        raise BadValueError(mistakes)
+    return value
 
 
 def _parse_options(
@@ -291,7 +259,7 @@ def _parse_options(
     mistakes: list[Mistake] = []
     for typed, value in raw.items():
         key = find_word(str(typed), fields)
-        try:
+        with _noting(mistakes, typed):
             if key is None and model.model_config.get("extra") == "allow":
                 values[typed] = guess(value)
             elif key is None:
@@ -302,35 +270,26 @@ def _parse_options(
                 values[key] = value  # a loop over seeds comes this way, and has no text to read
             else:
                 values[key] = bare(value)  # so that a bad value is not also reported as missing
-                values[key] = _parse(value, _annotation(model, fields[key]), folders.get(typed))
-        except ConfigError as error:
-            mistakes += [each._replace(steps=(typed, *each.steps)) for each in mistakes_of(error)]
-        if len(mistakes) >= MOST_REPORTED:
-            break
+                parse = _leniently if _has_reader(model, fields[key]) else _parse
+                annotation = model.model_fields[fields[key]].rebuild_annotation()
+                values[key] = parse(value, annotation, folders.get(typed))
     return values, mistakes
 
 
-def _annotation(model: type[BaseModel], field: str) -> Any:
-    """A field's type, marked as having its own reader if a method of the model is one."""
-    annotation = model.model_fields[field].rebuild_annotation()
-    for each in model.__pydantic_decorators__.field_validators.values():
-        if each.info.mode != "after" and {field, "*"} & {*each.info.fields}:
-            return Annotated[annotation, BeforeValidator(each.func)]
-    return annotation
+def _has_reader(model: type[BaseModel], field: str) -> bool:
+    """Whether one of a model's methods sees this field's value before pydantic does."""
+    methods = (each.info for each in model.__pydantic_decorators__.field_validators.values())
+    return any(each.mode != "after" and {field, "*"} & {*each.fields} for each in methods)
 
 
-def _leniently(raw: object, read: abc.Callable[[object], Any]) -> Any:
+def _leniently(raw: object, annotation: Any, folder: Path | None) -> Any:
     """Leave what we cannot read, unless it is ambiguous, to the reader that its type brings."""
     try:
-        return read(raw)
-    except ValidationError as error:
-        if _is_ambiguous(translate(error, raw)):
-            raise
+        return _parse(raw, annotation, folder)
+    except AmbiguousError:
+        raise
+    except ConfigError:
         return guess(raw)
-
-
-def _is_ambiguous(mistakes: list[Mistake]) -> bool:
-    return any(each.is_ambiguous and not each.steps for each in mistakes)
 
 
 def _is_open(annotation: object) -> bool:
@@ -374,9 +333,9 @@ def _union(raw: object, members: tuple[Any, ...], folder: Path | None) -> Any:
             if _kind(member) in _LISTS and (int in kinds or float in kinds):
                 _refuse_doubtful_list(raw, member)
             return _parse(raw, member, folder)
+        except AmbiguousError:
+            raise
         except ConfigError as error:
-            if _is_ambiguous(mistakes_of(error)):
-                raise
             if _kind(member) is not NoneType:
                 failures.append(mistakes_of(error))
     if inside := [mistakes for mistakes in failures if mistakes[0].steps]:
@@ -411,37 +370,45 @@ def _refuse_doubtful_list(raw: object, annotation: Any) -> None:
         raise ConfigError("For a list, use brackets and commas, as in [a, b].")
 
 
-def _items(raw: object, kind: object) -> list[object]:
-    typed = items_of(raw, kind)
-    check_length(len(typed), kind)
-    items: list[object] = []
-    for index, item in enumerate(typed):
-        try:
-            items += spread(item, kind)
-        except ConfigError as error:
-            raise BadValueError([Mistake((index,), str(error))]) from None
-        check_length(len(items), kind)
-    return items
+def _list(raw: object, annotation: Any, folder: Path | None) -> Any:
+    kind = _item_kind(annotation)
+    items = items_of(raw, kind)
+    check_length(len(items), kind)
+    values: list[object] = []
+    mistakes: list[Mistake] = []
+    for index, item in enumerate(items):
+        with _noting(mistakes, index):
+            values += [_parse(each, annotation, folder) for each in spread(item, kind)]
+        check_length(len(values), kind)
+    return _unless(mistakes, values)
 
 
-def _fixed_items(raw: object, types: tuple[Any, ...]) -> list[object]:
+def _fixed_tuple(raw: object, types: tuple[Any, ...], folder: Path | None) -> Any:
     if isinstance(raw, dict) and len(raw) == 1:  # `- hot: cold` is a list of two
         (raw,) = raw.items()
     items = items_of(raw, _kind(types[0]))
     if len(items) != len(types):
         raise ConfigError(f"a list of {len(types)} is needed, not of {len(items)}.")
-    return items
+    mistakes: list[Mistake] = []
+    for index, annotation in enumerate(types):
+        with _noting(mistakes, index):
+            items[index] = _parse(items[index], annotation, folder)
+    return _unless(mistakes, tuple(items))
 
 
-def _entries(raw: object, read: abc.Callable[[object], Any]) -> Any:
+def _mapping(raw: object, types: tuple[Any, ...], folder: Path | None) -> Any:
     if is_nothing(raw):
         return {}
     if not isinstance(raw, abc.Mapping):
         raise ConfigError(f"settings such as {{key: value}} are needed, not {shown(raw)}.")
-    entries = read(raw)
-    if len(entries) < len(raw):
-        raise ConfigError("one of these keys is given twice.")
-    return entries
+    entries = {}
+    mistakes: list[Mistake] = []
+    for typed, value in raw.items():
+        with _noting(mistakes, typed):
+            if (key := _parse(typed, types[0], folder)) in entries:
+                raise ConfigError("this is given twice.")
+            entries[key] = _parse(value, types[1], folder)
+    return _unless(mistakes, entries)
 
 
 def _choice(raw: object, choices: list[tuple[Any, Any]]) -> Any:
@@ -457,46 +424,18 @@ def _choice(raw: object, choices: list[tuple[Any, Any]]) -> Any:
     raise ConfigError(f"{shown(raw)} is not a choice here. {hint}")
 
 
-def _integer(raw: object) -> int:
-    if isinstance(raw, str):
-        return read_integer(raw)
-    is_whole = isinstance(raw, Real) and not isinstance(raw, bool) and raw % 1 == 0
-    if is_whole and isinstance(raw, SupportsInt):
-        return int(raw)
-    raise ConfigError(f"a whole number is needed, not {shown(raw)}.")
-
-
-def _real(raw: object) -> float:
-    if isinstance(raw, str):
-        return read_real(raw)
-    if isinstance(raw, Real) and not isinstance(raw, bool):
-        return float(raw)
-    raise ConfigError(f"a number is needed, not {shown(raw)}.")
-
-
-def _boolean(raw: object) -> bool:
-    if isinstance(raw, str | int):
+def _scalar(raw: Any, kind: type) -> object:
+    if isinstance(raw, str) and kind in (int, float):
+        return read_integer(raw) if kind is int else read_real(raw)
+    is_number = isinstance(raw, Real) and not isinstance(raw, bool)
+    if is_number and (kind is float or (kind is int and raw % 1 == 0)):
+        return kind(raw)
+    if kind is bool and isinstance(raw, str | int):
         short = {"1": True, "y": True, "0": False, "n": False}
         if (truth := short.get(str(raw).lower(), truth_of(str(raw)))) is not None:
             return truth
-    raise ConfigError(f"true or false is needed, not {shown(raw)}.")
-
-
-def _text(raw: object) -> str:
-    if not isinstance(raw, str):
-        raise ConfigError(f"text is needed, not {shown(raw)}. Put it in quotes.")
-    return str(raw)
-
-
-def _nothing(raw: object) -> None:
-    if not is_nothing(raw):
-        raise ConfigError(f"no value is expected, not {shown(raw)}.")
-
-
-_SCALARS: dict[Any, abc.Callable[[object], Any]] = {
-    int: _integer,
-    float: _real,
-    bool: _boolean,
-    str: _text,
-    NoneType: _nothing,
-}
+    if kind is str and isinstance(raw, str):
+        return str(raw)
+    if kind is NoneType and is_nothing(raw):
+        return None
+    raise ConfigError(_NEEDED[kind].format(shown(raw)))
