@@ -1,20 +1,28 @@
-"""One plugin: checking its hooks, asking what it offers, and calling it if it listens."""
+"""One plugin: checking its hooks, asking what it offers, and calling it without being hung."""
 
+import _thread
 import inspect
+import os
+import signal
+import sys
+import threading
+import time
 import traceback
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import pluggy
 
-from oldmaid_core.game.errors import PluginError, blaming, raised, suggestion, warn
+from oldmaid_core.game.errors import PluginError, blaming, own_traceback, raised, suggestion, warn
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
 from oldmaid_core.game.rule import MODIFIER, Rule, hook_options, stage_of
 from oldmaid_core.game.strategy import Strategy
+from oldmaid_core.game.variant import Listener
 from oldmaid_core.loading.code.source import Source, classes_defined
 
 STRATEGY = "strategy"
@@ -22,6 +30,8 @@ VARIANT = "variant"
 TOURNAMENT = "tournament"
 BROKEN_RULE = "broken rule"
 KINDS = (VARIANT, *STAGES, MODIFIER, STRATEGY, TOURNAMENT)
+
+LOADING_SECONDS = 30
 
 _NEEDS_A_RULE = """\
 {hook} is a bare function, but a stage's hook belongs to a Rule, which gives it a name:
@@ -49,8 +59,7 @@ class Offer(NamedTuple):
     """None unless it is from a file."""
 
 
-@dataclass(frozen=True)
-class Plugin:
+class Plugin(NamedTuple):
     """An installed package or a plugin file, once it has been imported."""
 
     origin: str
@@ -145,19 +154,17 @@ def _check_hooks(manager: pluggy.PluginManager, module: ModuleType) -> None:
             if name in HOOK_OF_STAGE.values() or not is_marked:
                 raise _never_called(name)
     for each in manager.hook.oldmaid_event.get_hookimpls():
-        if problem := _listener_problem(each):
-            raise PluginError(f"oldmaid_event {problem}")
+        _check_listener(each)
 
 
-def _listener_problem(listener: pluggy.HookImpl) -> str | None:
+def _check_listener(listener: pluggy.HookImpl) -> None:
     function = listener.function
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-        return "is `async`, and nothing awaits it. Remove that word."
+        raise PluginError("oldmaid_event is `async`, and nothing awaits it. Remove that word.")
     if inspect.isgeneratorfunction(function) and not (listener.wrapper or listener.hookwrapper):
-        return "has a `yield`, so calling it would not run it."
+        raise PluginError("oldmaid_event has a `yield`, so calling it would not run it.")
     if "event" in listener.kwargnames:  # pluggy would pass nothing
-        return "must take `event` as a plain argument, with no default."
-    return None
+        raise PluginError("oldmaid_event must take `event` as a plain argument, with no default.")
 
 
 def _never_called(hook: str) -> PluginError:
@@ -181,24 +188,62 @@ def _answers(hook: pluggy.HookCaller) -> list[Any]:
         return [item for each in reversed(lists) for item in each]
 
 
-class Listeners:
-    """Calls the listeners of one variant, and no others."""
+def listener_of(plugins: Sequence[Plugin]) -> Listener:
+    """What calls these plugins' listeners, and no others."""
+    origins: dict[Any, str] = {plugin.module: plugin.origin for plugin in plugins}
+    hook = _manager_of(*origins).hook.oldmaid_event
+    owners = {getattr(each.function, "__code__", 0): each.plugin for each in hook.get_hookimpls()}
 
-    def __init__(self, plugins: Sequence[Plugin]) -> None:
-        self._origins = {plugin.module: plugin.origin for plugin in plugins}
-        self._hook = _manager_of(*self._origins).hook.oldmaid_event
-
-    def __call__(self, event: Event) -> None:
+    def listener(event: Event) -> None:
         try:
-            self._hook(event=event)
+            hook(event=event)
         except (Exception, SystemExit) as error:
-            raise PluginError(f"{self._blame(error)}: oldmaid_event {raised(error)}") from error
+            stack = [owners.get(each.f_code) for each, _ in traceback.walk_tb(error.__traceback__)]
+            deepest = next((origins[each] for each in reversed(stack) if each), "a listener")
+            raise PluginError(f"{deepest}: oldmaid_event {raised(error)}") from error
 
-    def _blame(self, error: BaseException) -> str:
-        """The plugin whose listener is deepest in the traceback."""
-        origins = {
-            getattr(each.function, "__code__", None): self._origins[each.plugin]  # type: ignore[index]
-            for each in self._hook.get_hookimpls()
-        }
-        codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-        return next((origins[code] for code in reversed(codes) if code in origins), "a listener")
+    return listener
+
+
+@contextmanager
+def time_limit(what: str) -> Iterator[None]:
+    """Interrupt the block, as Ctrl-C would, if it hangs: no supervisor watches this process.
+
+    Within it, `os._exit` raises SystemExit, so that a plugin cannot end the command in silence.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is None:  # the signal is not ours to handle
+        yield
+        return
+    start, timer = time.monotonic(), threading.Timer(LOADING_SECONDS, _interrupt)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    leave = os._exit
+    os._exit = partial(_exit, leave, os.getpid())
+    timer.start()
+    try:
+        yield
+    except KeyboardInterrupt as error:
+        if time.monotonic() - start < LOADING_SECONDS * 0.99:
+            raise
+        where = own_traceback(error).removesuffix("KeyboardInterrupt").rstrip()
+        raise PluginError(
+            f"{what} was still loading after the limit of {LOADING_SECONDS} seconds.\n{where}"
+        ) from None
+    finally:
+        os._exit = leave
+        timer.cancel()
+        timer.join()
+        signal.signal(signal.SIGINT, before)
+
+
+def _exit(leave: Callable[[int], NoReturn], process: int, status: int) -> NoReturn:
+    if os.getpid() != process:  # a child that the plugin has forked
+        leave(status)
+    raise SystemExit(f"os._exit would have ended the process with status {status}")
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main()
+    else:  # only a real signal ends a wait
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

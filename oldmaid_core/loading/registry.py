@@ -22,23 +22,29 @@ from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.pickled import Pickled
-from oldmaid_core.loading.code.source import Source, package_of, read_source, unfinished_classes
-from oldmaid_core.loading.code.time_limit import time_limit
+from oldmaid_core.loading.code.source import (
+    Pickled,
+    Source,
+    package_of,
+    read_source,
+    unfinished_classes,
+)
 from oldmaid_core.loading.plugins import (
     BROKEN_RULE,
     STRATEGY,
     TOURNAMENT,
     VARIANT,
-    Listeners,
     Offer,
     Plugin,
     key_of,
+    listener_of,
     read_plugin,
+    time_limit,
 )
 from oldmaid_core.loading.settings import Name, Reference
 from oldmaid_core.reading.problems import Problems
 from oldmaid_core.reading.words import find_word, fold
+from oldmaid_core.reading.yaml_file import read_file
 
 AnyPlugin = Reference | Name | Source | Pickled | type[Rule]
 
@@ -65,44 +71,25 @@ class Registry:
         self._used: set[object] = set()
         self.paths_found: set[Path] = set()
         """Each file that has been looked up, here or in a registry that was made from this."""
-        self._installed = self._load_entry_points(built_in_only)
-        self.sources: tuple[Source, ...] = ()
-        self._classes: tuple[type[Rule], ...] = ()
-        self._add()
+        self._installed = _installed_plugins(built_in_only)
+        self._gather([])
 
     def with_plugins(self, plugins: Iterable[AnyPlugin]) -> "Registry":
         """A registry that has these files and Rule classes as well. This one cannot see them."""
-        registry = self
-        for plugin in plugins:
-            registry = copy.copy(registry)
-            if isinstance(plugin, Reference | str | os.PathLike):
-                file = plugin if isinstance(plugin, Reference) else Reference(os.fspath(plugin))
-                with file.located(), time_limit(str(file.path)):
-                    source = read_source(file.path)
-                    self.paths_found.update(source.paths())
-                    registry._add(source)
-            elif isinstance(plugin, Source) or (
-                isinstance(plugin, type) and issubclass(plugin, Rule)
-            ):
-                registry._add(plugin)
-            elif isinstance(plugin, Pickled):
-                registry._add(plugin.load())
-            else:
-                raise ConfigError(
-                    f"plugins: {quoted(plugin)} is neither a Python file's path nor a Rule class."
-                )
+        registry = copy.copy(self)
+        registry._gather([*self._sources, *self._classes, *map(self._load, plugins)])
         return registry
 
     @property
     def given(self) -> tuple[str | type[Rule], ...]:
         """The absolute path of each plugin file, and each Rule class: a variant's `plugins`."""
-        return (*(source.path for source in self.sources), *self._classes)
+        return (*(source.path for source in self._sources), *self._classes)
 
     @property
     def listeners(self) -> tuple[Listener, ...]:
         """What a match must call with each event. It is empty if no plugin listens."""
         listening = [plugin for plugin in self.plugins if plugin.listener]
-        return (Listeners(listening),) if listening else ()
+        return (listener_of(listening),) if listening else ()
 
     def offers(self, kind: str) -> list[Offer]:
         """All that is offered of one of the `KINDS`."""
@@ -175,7 +162,7 @@ class Registry:
         if path := nearby_file(name, suffixes_of(kinds)):
             if {VARIANT, STRATEGY, TOURNAMENT}.intersection(kinds):
                 return f"To use the file, give its path: {path}"
-            if os.path.abspath(path) not in (source.path for source in self.sources):
+            if os.path.abspath(path) not in self.given:
                 return f"If it is in {path}, add `plugins: [{path}]` to the variant."
         rule_kinds = (*STAGES, MODIFIER)
         for other in rule_kinds if set(kinds) <= set(rule_kinds) else ():
@@ -188,14 +175,27 @@ class Registry:
         is_long = hint.count(",") >= _MOST_NAMES_SHOWN
         return "`oldmaid list` shows them all." if is_long else hint
 
-    def _add(self, *plugins: Source | type[Rule]) -> None:
-        loaded = (*self.sources, *self._classes, *plugins)
+    def _load(self, plugin: AnyPlugin) -> Source | type[Rule]:
+        if isinstance(plugin, Reference | str | os.PathLike):
+            file = plugin if isinstance(plugin, Reference) else Reference(os.fspath(plugin))
+            with file.located(), time_limit(str(file.path)):
+                source = read_source(file.path)
+                self.paths_found.update(source.paths())
+                return self._load(source)
+        if isinstance(plugin, Source):
+            self._files[plugin] = self._files.get(plugin) or _plugin_in(plugin)
+            return plugin
+        rule = plugin.load() if isinstance(plugin, Pickled) else plugin
+        if isinstance(rule, type) and issubclass(rule, Rule):
+            return rule
+        raise ConfigError(
+            f"plugins: {quoted(plugin)} is neither a Python file's path nor a Rule class."
+        )
+
+    def _gather(self, loaded: list[Source | type[Rule]]) -> None:
         sources = {os.path.realpath(each.path): each for each in loaded if isinstance(each, Source)}
-        self.sources = tuple(sources.values())
-        for source in self.sources:
-            if source not in self._files:
-                self._files[source] = self._load_file(source)
-        self.plugins = (*self._installed, *(self._files[source] for source in self.sources))
+        self._sources = tuple(sources.values())
+        self.plugins = (*self._installed, *(self._files[source] for source in self._sources))
         offers = [offer for plugin in self.plugins for offer in plugin.offers]
 
         # A class that a notebook has defined again replaces the earlier one.
@@ -212,34 +212,36 @@ class Registry:
             if each.origin != PROJECT or (each.kind, fold(each.name)) not in taken
         ]
 
-    def _load_entry_points(self, built_in_only: bool) -> list[Plugin]:
-        from importlib.metadata import entry_points  # an isolated bot's process never needs it
 
-        # With pluggy's own `load_setuptools_entrypoints`, one broken package would stop the rest.
-        plugins = []
-        for entry in entry_points(group=PROJECT):
-            origin = entry.dist.name if entry.dist else entry.name
-            if built_in_only and origin != PROJECT:
-                continue
-            try:
-                with redirect_stdout(sys.stderr):
-                    plugins.append(read_plugin(entry.load(), origin, None))
-            except (Exception, SystemExit) as error:
-                why = error if isinstance(error, PluginError) else summarise(error)
-                warn(f'the installed plugin "{origin}" could not be loaded, and is left out: {why}')
-        return sorted(plugins, key=lambda plugin: (plugin.origin != PROJECT, plugin.origin))
+def _installed_plugins(built_in_only: bool) -> list[Plugin]:
+    from importlib.metadata import entry_points  # an isolated bot's process never needs it
 
-    def _load_file(self, source: Source) -> Plugin:
-        path = Path(source.path)
-        origin = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-        with redirect_stdout(sys.stderr):
-            try:
-                module = package_of(source).import_main()
-            except (Exception, SystemExit) as error:
-                raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
-            for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):
-                warn(f"{origin}: {warning}")
-            return read_plugin(module, origin, source)
+    # With pluggy's own `load_setuptools_entrypoints`, one broken package would stop the rest.
+    plugins = []
+    for entry in entry_points(group=PROJECT):
+        origin = entry.dist.name if entry.dist else entry.name
+        if built_in_only and origin != PROJECT:
+            continue
+        try:
+            with redirect_stdout(sys.stderr):
+                plugins.append(read_plugin(entry.load(), origin, None))
+        except (Exception, SystemExit) as error:
+            why = error if isinstance(error, PluginError) else summarise(error)
+            warn(f'the installed plugin "{origin}" could not be loaded, and is left out: {why}')
+    return sorted(plugins, key=lambda plugin: (plugin.origin != PROJECT, plugin.origin))
+
+
+def _plugin_in(source: Source) -> Plugin:
+    path = Path(source.path)
+    origin = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    with redirect_stdout(sys.stderr):
+        try:
+            module = package_of(source).import_main()
+        except (Exception, SystemExit) as error:
+            raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
+        for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):
+            warn(f"{origin}: {warning}")
+        return read_plugin(module, origin, source)
 
 
 @cache
@@ -287,8 +289,6 @@ def _resolve_annotations(rule: type[Rule]) -> None:
 
 def _other_names(path: Path) -> tuple[str, ...]:
     """The `also_called` of a variant's file. Its mistakes are reported when it is loaded."""
-    from oldmaid_core.reading.yaml_file import read_file  # a worker never needs PyYAML
-
     problems = Problems()
     try:
         entries = read_file(path, problems).value

@@ -1,4 +1,4 @@
-"""From a file's bytes to YAML nodes that know their places.
+"""From a file's bytes to YAML nodes that know their places, and from plain data back to YAML.
 
 No scalar is given a type here, and no tag is obeyed.
 """
@@ -6,6 +6,7 @@ No scalar is given a type here, and no tag is obeyed.
 import codecs
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +16,7 @@ import yaml
 
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.reading.problems import Node, Place, Problems, given_twice, missing_space
-from oldmaid_core.reading.words import MAX_VALUES, TOO_MANY, Quoted, Wrapped, fold, is_name
+from oldmaid_core.reading.words import MAX_VALUES, TOO_MANY, Quoted, Wrapped, fold, guess, is_name
 
 MAX_BYTES = 1_000_000
 TOO_LARGE = f"past the limit of {MAX_BYTES // 1_000_000} MB"
@@ -71,6 +72,8 @@ _SLIPS = (
     (r"-[^\W\d]", "a space is missing after the dash."),
 )
 _ANY_SLIP = re.compile("|".join(f"({pattern})" for pattern, _ in _SLIPS))
+_SAFE = re.compile(r"(?:[^\W\d]|/|\d+[CDHS]$)(?:[\w ./'-]*[\w.])?")
+"""Text that can be written without quotes."""
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -82,7 +85,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("oldmaid.windows-1252", _as_windows_1252)
 
 
-def read_text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     """The text of a file, with `\\n` ending each line. Refuses what is too large or not text."""
     try:
         with path.open("rb") as file:
@@ -107,14 +110,16 @@ class Mended:
     Every line stays where it is, so that a message can point at it.
     """
 
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, text: str, source: str, has_lines: bool) -> None:
         text = unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
-        self.source = source
+        self._source, self._has_lines = source, has_lines
         self.lines = [line.rstrip() for line in text.split("\n")]
-        self._tab = _tab_width(text)
+        spaces = _SPACES.search(text) if "\t" in text else None
+        self._tab = len(spaces[0]) if spaces else 2
+        """A tab is one level of indentation, however wide the file's other levels are."""
         self.tab_among_spaces: Place | None = None
         """The first line that a tab indents, if spaces indent others. Its level is a guess."""
-        if (tab := re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)) and _SPACES.search(text):
+        if spaces and (tab := re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)):
             self.tab_among_spaces = Place(source, text.count("\n", 0, tab.start()) + 1, 1)
         self._shifts: dict[int, int] = {}
         self._open_brackets = 0
@@ -122,7 +127,8 @@ class Mended:
 
     def place(self, line: int, column: int) -> Place:
         """The place in the file of a line and column here, which count from 0."""
-        return Place(self.source, line + 1, max(1, column + 1 - self._shifts.get(line, 0)))
+        column = max(1, column + 1 - self._shifts.get(line, 0))
+        return Place(self._source, line + 1, column) if self._has_lines else Place(self._source)
 
     def _mend(self) -> None:
         text_margin = None  # lines that are indented past this continue some text
@@ -201,12 +207,6 @@ class Mended:
         return _in_quotes(token) if _NOT_AN_ALIAS.match(token) else token
 
 
-def _tab_width(text: str) -> int:
-    """A tab is one level of indentation, however wide the file's other levels are."""
-    found = _SPACES.search(text) if "\t" in text else None
-    return len(found[0]) if found else 2
-
-
 def _straightened(text: str) -> str:
     """Quoted text as YAML needs it, given curly quotes or the backslashes of a Windows path."""
     if text[0] == '"' and _GOOD_ESCAPES.fullmatch(text):
@@ -228,7 +228,7 @@ def _in_quotes(text: str) -> str:
 
 def read_file(path: Path, problems: Problems) -> Node:
     """The settings in a file, as a mapping."""
-    mended = Mended(read_text(path), str(path))
+    mended = Mended(_read_text(path), str(path), has_lines=True)
     if tab := mended.tab_among_spaces:
         problems.suspect(tab, "a tab indents this line, and spaces indent others. Use only spaces.")
     root = _Reader(mended, problems).document()
@@ -244,13 +244,8 @@ def read_file(path: Path, problems: Problems) -> Node:
 
 def read_fragment(text: str, source: str, problems: Problems) -> Node:
     """One value that was typed outside any file."""
-    mended = _Unlined(text, source)
+    mended = Mended(text, source, has_lines=False)
     return _Reader(mended, problems).document() or Node(None, Place(source))
-
-
-class _Unlined(Mended):
-    def place(self, line: int, column: int) -> Place:
-        return Place(self.source)
 
 
 class _Anchor(NamedTuple):
@@ -432,7 +427,13 @@ def _stray(key: str) -> str:
 def _slips(mended: Mended) -> Iterator[tuple[Place, str]]:
     """The lines of a file that cannot be read which show a well-known slip."""
     for number, line in enumerate(mended.lines):
-        if (content := line.lstrip()) and (problem := _slip(content)):
+        content, problem = line.lstrip(), None
+        if content and (found := _ANY_SLIP.match(content)):
+            problem = _SLIPS[(found.lastindex or 1) - 1][1]
+        # `hider:habit=0.9` is a bot, which may have a line to itself inside brackets.
+        elif ":" in content and not re.match(r"[^:]*+:[\w-]++=", content):
+            problem = missing_space(content)
+        if problem:
             yield mended.place(number, len(line) - len(content)), problem
 
 
@@ -471,9 +472,43 @@ def _explain(error: yaml.MarkedYAMLError, mended: Mended) -> tuple[Place, str]:
     return here, f"this is not valid YAML ({problem}). If it is text, put all of it in quotes."
 
 
-def _slip(content: str) -> str | None:
-    if found := _ANY_SLIP.match(content):
-        return _SLIPS[(found.lastindex or 1) - 1][1]
-    # `hider:habit=0.9` is a bot, which may have a line to itself inside brackets.
-    is_key = ":" in content and not re.match(r"[^:]*+:[\w-]++=", content)
-    return missing_space(content) if is_key else None
+def write_yaml(data: object, *, inline: bool = False) -> str:
+    """Lines of YAML, or one in brackets, that our reader and any other take for the same data."""
+    text = yaml.dump(
+        data,
+        Dumper=_Dumper,
+        default_flow_style=inline,
+        allow_unicode=True,
+        sort_keys=False,
+        width=sys.maxsize,
+    )
+    return re.sub(_DOUBLE, _escaped, text).rstrip("\n")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        node = super().represent_data(data)
+        if isinstance(node, yaml.ScalarNode) and isinstance(data, str):
+            is_safe = _SAFE.fullmatch(data) and _is_tidy(data) and guess(data) == data
+            node.style = None if is_safe else '"'
+        elif isinstance(node, yaml.SequenceNode) and isinstance(data, list):
+            node.flow_style = not any(isinstance(item, dict) for item in data)
+        elif isinstance(node, yaml.MappingNode):
+            for key, value in node.value:
+                if key.value == "rule" and _SAFE.fullmatch(str(value.value)):
+                    value.style = None  # a rule's name is always text, even `none`
+        return node
+
+
+def _is_tidy(text: str) -> bool:
+    """Whether the reader leaves it alone: it has no odd space and no detached accent."""
+    return text.isprintable() and unicodedata.is_normalized("NFC", text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    if _is_tidy(found[0]):
+        return found[0]
+    return "".join(letter if letter.isascii() else f"\\U{ord(letter):08x}" for letter in found[0])

@@ -1,7 +1,7 @@
-"""A user's Python file: reading it with its neighbours, and running it in a package of its own.
+"""A user's code as plain data, and running a file of it in a package of its own.
 
-A neighbour is a module or a package in the file's folder. The code is read once and kept as plain
-data, so editing the file cannot change a run that is under way, and a cluster need not see it.
+A file is read once, with its neighbours: the modules and packages in its folder that it imports.
+So editing it cannot change a run that is under way, and a cluster need not see it.
 
 Two students can each have a `helpers.py`. A file's own `import helpers` is turned into an import
 from its package. A library that asks for "helpers" by name, as `pickle` and `importlib` do, gets
@@ -15,6 +15,7 @@ import hashlib
 import inspect
 import linecache
 import os
+import pickle
 import re
 import site
 import sys
@@ -68,6 +69,38 @@ class Source:
         """The SHA-256 of the file and of each neighbour, by path from the file's folder."""
         files = ((Path(self.path).name, self.code), *self.neighbours)
         return {name: hashlib.sha256(code).hexdigest() for name, code in files}
+
+
+@dataclass(frozen=True)
+class Pickled:
+    """A Strategy class, a `partial` of one, or a Rule class, from a notebook or a script."""
+
+    name: str
+    data: bytes = field(repr=False)
+    digest: str
+    """Unlike `data`, it is the same in each session that defines the same class."""
+    lines: tuple[tuple[str, tuple[str, ...]], ...] = field(repr=False)
+    """The text of each cell or file that its code is from, for tracebacks."""
+
+    @classmethod
+    def of(cls, item: type | partial[Any]) -> "Pickled":
+        """Raises ConfigError, which names the part at fault, if the class cannot be pickled."""
+        # Imported here, since most runs never need cloudpickle.
+        from oldmaid_core.loading.code.pickle_by_value import pickle_class
+
+        name = partial(item).func.__name__
+        data, digest, files = pickle_class(item, name)
+        return cls(name, data, digest, tuple((at, tuple(linecache.getlines(at))) for at in files))
+
+    def hashes(self) -> dict[str, str]:
+        """What a results file keeps, to tell whether it has changed."""
+        return {self.name: self.digest}
+
+    def load(self) -> Any:
+        """A fresh copy of the class, and of the global variables that it uses."""
+        for file, lines in self.lines:
+            linecache.cache[file] = (0, None, list(lines), file)
+        return pickle.loads(self.data)
 
 
 def read_source(path: Path) -> Source:
@@ -177,11 +210,9 @@ class Package:
         self._folder = Path(source.unpacked or source.path).parent
         self._main = re.sub(r"\W", "_", self._path.stem)
         self._neighbours = dict(source.neighbours)
-        self._top_level_names = {
-            file.removesuffix(".py").partition("/")[0] for file in self._neighbours
-        }
+        tops = {file.removesuffix(".py").partition("/")[0] for file in self._neighbours}
+        self._top_level_names = tops - NEVER_SHADOWED
         self._code = source.code
-        self._compiled: CodeType | None = None
         self._imported: ModuleType | None = None
         self.builtins = vars(builtins)
         if self._neighbours:
@@ -199,8 +230,7 @@ class Package:
     def run_main(self) -> ModuleType:
         """Run the file afresh."""
         name = f"{self.name}.{self._main}"
-        self._compiled = self._compiled or self._compile(self._code, self._path.name)
-        module = self._latest = module_from_spec(self._spec(name, self._path.name, self._compiled))
+        module = self._latest = module_from_spec(self._spec(name, self._path.name, self._code))
         sys.modules[name] = _Alias(name, self._running_main)
         assert isinstance(module.__loader__, _Loader)
         module.__loader__.run(module)
@@ -212,30 +242,21 @@ class Package:
         files = (f"{stem}/__init__.py", f"{stem}.py") if name else ()
         for file in files:
             if file in self._neighbours:
-                return self._spec(full_name, file, self._compile(self._neighbours[file], file))
+                return self._spec(full_name, file, self._neighbours[file])
         for file in files:
             with suppress(OSError):
-                code = (self._folder / file).read_bytes()
-                return self._spec(full_name, file, self._compile(code, file))
+                return self._spec(full_name, file, (self._folder / file).read_bytes())
         has_parts = any(file.startswith(f"{stem}/") for file in self._neighbours)
         if not name or has_parts or os.path.isdir(self._folder / stem):
-            file = os.path.join(stem, "__init__.py")
-            return self._spec(full_name, file, self._compile(b"", file))
+            return self._spec(full_name, os.path.join(stem, "__init__.py"), b"")
         return None
 
-    def _compile(self, code: bytes, file: str) -> CodeType:
+    def _spec(self, name: str, file: str, code: bytes) -> ModuleSpec:
         path = str(self._path.parent / file)
-        compiled = compile(code, path, "exec", dont_inherit=True)
         # Tracebacks must quote this copy: the file may have changed, or be on another machine.
-        try:
-            text = decode_source(code)
-        except (SyntaxError, UnicodeError):  # Python lets a comment be in any encoding
-            text = code.decode(errors="replace")
-        linecache.cache[path] = (len(code), None, text.splitlines(keepends=True), path)
-        return compiled
-
-    def _spec(self, name: str, file: str, code: CodeType) -> ModuleSpec:
-        loader = _Loader(name, os.path.join(self._folder, file), self, code)
+        compiled, lines = _compile(code, path)
+        linecache.cache[path] = (len(code), None, lines, path)
+        loader = _Loader(name, os.path.join(self._folder, file), self, compiled)
         spec = spec_from_file_location(name, loader.path, loader=loader)
         assert spec is not None
         return spec
@@ -254,17 +275,22 @@ class Package:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> ModuleType:
-        top = name.partition(".")[0]
+        is_neighbour = level == 0 and name.partition(".")[0] in self._top_level_names
         # No statement passes an empty list. `pickle` does, and then looks in `sys.modules`.
-        if (
-            level == 0
-            and top in self._top_level_names
-            and top not in NEVER_SHADOWED
-            and fromlist != []
-        ):
+        if is_neighbour and fromlist != []:
             __import__(self.name)
             globals, level = {"__package__": self.name}, 1
         return __import__(name, globals, locals, fromlist, level)
+
+
+@cache
+def _compile(code: bytes, path: str) -> tuple[CodeType, list[str]]:
+    compiled = compile(code, path, "exec", dont_inherit=True)
+    try:
+        text = decode_source(code)
+    except (SyntaxError, UnicodeError):  # Python lets a comment be in any encoding
+        text = code.decode(errors="replace")
+    return compiled, text.splitlines(keepends=True)
 
 
 class _Loader(SourceFileLoader):
@@ -327,32 +353,26 @@ class _AliasFinder(MetaPathFinder, Loader):
         top = name.partition(".")[0]
         if top in NEVER_SHADOWED or (path is not None and top not in self.names):
             return None
-        importer = next(_loaders_on_stack(), None)
-        return (
-            ModuleSpec(name, self)
-            if importer and importer.package.find(_without_package(name))
-            else None
-        )
+        own = _in_own_package(name)
+        return ModuleSpec(name, self) if own and _PACKAGES.find_spec(own) else None
 
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
-        _importers_module(name, module)  # runs it, as an import should
+
+        def importers_module() -> ModuleType:
+            return import_module(own) if (own := _in_own_package(name)) else module
+
+        importers_module()  # runs it, as an import should
         self.names.add(name)
-        sys.modules[name] = _Alias(name, partial(_importers_module, name, module))
+        sys.modules[name] = _Alias(name, importers_module)
 
 
-def _without_package(name: str) -> str:
-    """A pickle that a bot saved names the package that its file had at the time."""
-    return name.partition(".")[2] if name.startswith(PACKAGE_PREFIX) else name
-
-
-def _importers_module(name: str, otherwise: ModuleType) -> ModuleType:
+def _in_own_package(name: str) -> str | None:
+    """A module's full name, in the package of the user's file that is asking for it, if one is."""
+    if name.startswith(PACKAGE_PREFIX):  # a pickle names the package that its bot had at the time
+        name = name.partition(".")[2]
     importer = next(_loaders_on_stack(), None)
-    return (
-        import_module(f"{importer.package.name}.{_without_package(name)}".rstrip("."))
-        if importer
-        else otherwise
-    )
+    return f"{importer.package.name}.{name}".rstrip(".") if importer else None
 
 
 class _PackageFinder(MetaPathFinder):
@@ -362,9 +382,9 @@ class _PackageFinder(MetaPathFinder):
         self.packages: dict[str, Package] = {}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        top = name.partition(".")[0]
+        top, _, rest = name.partition(".")
         if top in self.packages:
-            return self.packages[top].find(_without_package(name))
+            return self.packages[top].find(rest)
         return _ALIASES.find_spec(name, path) if top in _ALIASES.names else None
 
 
@@ -383,11 +403,11 @@ def fixed_path() -> Iterator[None]:
     """While entered, imports ignore changes to `sys.path`. Afterwards it is as it was."""
     before = list(sys.path)
     finder = _FixedFinder(before)
-    _replace_finder(PathFinder, finder)
+    sys.meta_path[:] = [finder if each is PathFinder else each for each in sys.meta_path]
     try:
         yield
     finally:
-        _replace_finder(finder, PathFinder)
+        sys.meta_path[:] = [PathFinder if each is finder else each for each in sys.meta_path]
         forget_aliases()
         sys.path[:] = [*before, *finder.added_by_libraries()]
 
@@ -413,7 +433,3 @@ def is_installed(path: str) -> bool:
     """Whether a path is where packages are installed."""
     homes = [*site.getsitepackages(), site.getusersitepackages()]
     return any(map(Path(path).is_relative_to, homes))
-
-
-def _replace_finder(old: Any, new: Any) -> None:
-    sys.meta_path[:] = [new if finder is old else finder for finder in sys.meta_path]

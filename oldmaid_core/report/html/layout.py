@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from oldmaid_core.reading.yaml_writer import write_yaml
+from oldmaid_core.reading.yaml_file import write_yaml
 from oldmaid_core.report.figures import Limits, figure_form, interval, leaders, ranked_rows
 from oldmaid_core.tournament.results import Row, Standing, TournamentResult, VariantResult
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.layouts import ID_IN_A_FOLDER
-from oldmaid_core.reading.yaml_writer import write_yaml
+from oldmaid_core.reading.yaml_file import write_yaml
 from oldmaid_core.report import entries, figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer
 from oldmaid_core.report.html.feedback import feedback_for
