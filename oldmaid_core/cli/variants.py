@@ -177,8 +177,8 @@ def show(
     """
     from oldmaid_core.loading.registry import Registry
     from oldmaid_core.loading.variants.file import dump_variant
+    from oldmaid_core.report.printed_sheet import html_sheet, markdown_sheet, text_sheet
     from oldmaid_core.report.reference import a_noun, look_up, reference_page
-    from oldmaid_core.report.rule_sheet import rule_sheet
     from oldmaid_core.report.text import listed
 
     check_output(html)
@@ -189,21 +189,17 @@ def show(
         what = listed(dict.fromkeys(a_noun(offer) for offer in others))
         raise ConfigError(f'{option} is for a variant, and "{name}" is {what}. Leave it out.')
     if variant and html:
-        from oldmaid_core.report.printed_sheet import html_sheet
-
         with console.progress_bar() as progress:
             page = html_sheet(variant, progress)
         console.save(html, page)
     if variant and format_ == "markdown":
-        from oldmaid_core.report.printed_sheet import markdown_sheet
-
         with console.progress_bar() as progress:
             page = markdown_sheet(variant, progress)
         console.emit(page, as_file=True)
     elif variant and format_ == "yaml":
         console.emit(dump_variant(variant).removesuffix("\n"), as_file=True)
     elif not html:
-        pages = [rule_sheet(variant, console.width())] if variant else []
+        pages = [text_sheet(variant, console.width())] if variant else []
         pages += [reference_page(offer, registry, console.width()) for offer in others]
         console.emit("\n\n\n".join(pages))
 

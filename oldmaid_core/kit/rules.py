@@ -33,7 +33,7 @@ from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
 from oldmaid_core.odds.fairest import tweaks_by_stage
-from oldmaid_core.odds.turns import dealt_sizes, lists_swaps, swaps_at
+from oldmaid_core.odds.shortcuts import dealt_sizes, lists_swaps, swaps_at
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word, fold
 from oldmaid_core.report.check import Check

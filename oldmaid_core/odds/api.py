@@ -18,7 +18,7 @@ from oldmaid_core.loading.settings import Name, as_list
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import Changes, read_variant, split_setting
 from oldmaid_core.odds.fairest import fairest_change
-from oldmaid_core.odds.methods import Calculator, Choice, needs_engine
+from oldmaid_core.odds.methods import Calculator, Choice
 from oldmaid_core.odds.results import OddsResult, TableOdds
 from oldmaid_core.odds.workers import Workers
 from oldmaid_core.reading.values import Count, read_options, read_value
@@ -27,8 +27,6 @@ from oldmaid_core.running.jobs import Progress, no_progress
 
 _MOST_PLAYERS_BY_DEFAULT = 6
 _MATCH_ROUNDS = 5
-_SHEET_ROUNDS = 2_500
-"""Enough for a margin of 0.02."""
 
 
 class _Options(BaseModel):
@@ -103,13 +101,6 @@ def seat_odds(
         return _make_fairer(cases[0], [size for _, size in tables], kept, calculator, odds)
 
 
-def odds_for_sheet(variant: Variant, sizes: range, progress: Progress) -> tuple[TableOdds, ...]:
-    """Real rounds are slow, so few are played if they are needed."""
-    is_slow = any(needs_engine(variant.at(players)) for players in sizes)
-    rounds = _SHEET_ROUNDS if is_slow else None
-    return seat_odds(variant, players=sizes, rounds=rounds, progress=progress).odds
-
-
 def _table_odds(calculator: Calculator, options: _Options, case: _Case, players: int) -> TableOdds:
     """The match comes first, so that one that never ends is refused at once."""
     table, match = case.variant.at(players), None
@@ -125,11 +116,9 @@ def _table_odds(calculator: Calculator, options: _Options, case: _Case, players:
                 raise
             warn(f"{table.name}, {players} players: the odds are for one round only: {error}")
     settings = read_only(dict(_understood(table, *item) for item in case.settings.items()))
-    figures = calculator.figures(table, players)
     scoring = str([rule_settings(rule) for rule in table.stages["scoring"].rules])
-    return TableOdds(
-        variant=case.variant.name, settings=settings, match=match, scoring=scoring, **vars(figures)
-    )
+    odds = calculator.odds(table, players)
+    return replace(odds, variant=case.variant.name, settings=settings, match=match, scoring=scoring)
 
 
 def _make_fairer(

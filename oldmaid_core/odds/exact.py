@@ -22,7 +22,8 @@ from oldmaid_core.game.turns import round_places
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.hands import kinds_held_twice, kinds_in
 from oldmaid_core.odds.results import ByPosition, Weights
-from oldmaid_core.odds.turns import Bools, Ints, Openings, TurnTable, dealt_sizes, results
+from oldmaid_core.odds.shortcuts import Sizes
+from oldmaid_core.odds.turns import Bools, Ints, Openings, TurnTable, results
 
 _MOST_STALLED = 1e-3
 """The chain ignores the stall rule, so no figure can be further out than the chance of a stall."""
@@ -54,7 +55,7 @@ def obstacle(variant: Variant) -> str | None:
 
 
 def solve(
-    variant: Variant, players: int, most_effort: float, advance: Callable[[int, int], None]
+    variant: Variant, sizes: Sizes, most_effort: float, advance: Callable[[int, int], None]
 ) -> tuple[Weights, float]:
     """The chance of each set of places, and the mean number of draws.
 
@@ -62,11 +63,10 @@ def solve(
     """
     if reason := obstacle(variant):
         raise Unsolvable(reason)
-    chain = _Solver(variant, players)
     chances = _cards_in_play(variant.pack)
-    received = chain.openings.sizes.received
-    if not chances or sum(_effort(each, received) for each in chances) > most_effort:
+    if not chances or sum(_effort(each, sizes.received) for each in chances) > most_effort:
         raise Unsolvable("the deck is too large to solve")
+    chain = _Solver(variant, sizes)
     for cards, chance in chances.items():
         chain.follow(cards, chance, advance)
     return chain.endings, chain.draws
@@ -153,38 +153,6 @@ class Draws(NamedTuple):
     """Whether it leaves the layer, by making a pair or by ending the round."""
 
 
-class Crossing(NamedTuple):
-    """The draws of a layer, where a draw's `chances` is how often it is made in a mean round."""
-
-    draws: Draws
-    stalled: float
-    """The chance of staying in the layer for so long that the stall rule would apply."""
-
-
-def cross(
-    entering: States, holdings: Holdings, turns: TurnTable, *, is_last: bool
-) -> Crossing | None:
-    """Follow play until a pair falls. None if there is a chance that none ever does."""
-    keys, draws = _explore(entering.keys, holdings, turns, is_last)
-    before = keys.searchsorted(draws.before)
-    dry = ~draws.leaves
-    sources, targets, chances = before[dry], keys.searchsorted(draws.after[dry]), draws.chances[dry]
-
-    present = np.zeros(len(keys))
-    present[keys.searchsorted(entering.keys)] = entering.chances
-    visits = np.zeros(len(keys))
-    remaining = [present.sum()]
-    stall = turns.rules.stall_draws
-    while remaining[-1] > _NEGLIGIBLE * remaining[0]:
-        if len(remaining) > stall and remaining[-1] > remaining[-1 - stall] * (1 - _LEAST_PROGRESS):
-            return None
-        visits += present
-        present[:] = np.bincount(targets, present.take(sources) * chances, len(keys))
-        remaining.append(present.sum())
-    stalled = remaining[stall] if len(remaining) > stall else 0.0
-    return Crossing(draws._replace(chances=draws.chances * visits.take(before)), stalled)
-
-
 def _explore(keys: Ints, holdings: Holdings, turns: TurnTable, is_last: bool) -> tuple[Ints, Draws]:
     """Every state that can be reached without a pair, and every draw from those states."""
     parts: list[Draws] = []
@@ -226,10 +194,10 @@ def _joined(parts: list[Draws]) -> Draws:
 class _Solver:
     """Solves one layer at a time, from the most pairs in hand down to none."""
 
-    def __init__(self, variant: Variant, players: int) -> None:
-        self._players = players
-        self._turns = TurnTable(variant.turns(players), keeps_order=True)
-        self.openings = Openings(self._turns, dealt_sizes(variant, players))
+    def __init__(self, variant: Variant, sizes: Sizes) -> None:
+        self._players = len(sizes.dealt)
+        self._turns = TurnTable(variant.turns(self._players), keeps_order=True)
+        self._openings = Openings(self._turns, sizes)
         self.endings: dict[ByPosition, float] = defaultdict(float)
         self.draws = self._stalled = 0.0
 
@@ -261,11 +229,11 @@ class _Solver:
         self, cards: CardsInPlay, chance: float, holdings: Holdings
     ) -> dict[int, list[States]]:
         """The states after the deal, by how many pairs are left in the hands."""
-        held, chances = _deal(cards, self.openings.sizes.received, holdings)
+        held, chances = _deal(cards, self._openings.sizes.received, holdings)
         chances = chances * chance
         sizes = holdings.sizes(held)
         pairs_left = (sizes.sum(axis=0) - holdings.leftovers) // 2
-        turns, _ = self.openings.of(sizes, pairs_left == 0)
+        turns, _ = self._openings.of(sizes, pairs_left == 0)
         keys = turns * holdings.span + held
         layers = defaultdict(list)
         for pairs in set(pairs_left.tolist()):
@@ -273,15 +241,28 @@ class _Solver:
         return layers
 
     def _cross(self, entering: States, holdings: Holdings, is_last: bool) -> States:
-        crossing = cross(entering, holdings, self._turns, is_last=is_last)
-        if crossing is None:
-            raise Unsolvable("play could loop until the stall rule ends it")
-        self._stalled += crossing.stalled
+        """Follow play until a pair falls, and give the states that it leads to."""
+        keys, draws = _explore(entering.keys, holdings, self._turns, is_last)
+        before, dry = keys.searchsorted(draws.before), ~draws.leaves
+        sources, targets = before[dry], keys.searchsorted(draws.after[dry])
+        chances = draws.chances[dry]
+
+        present, visits = np.zeros((2, len(keys)))
+        present[keys.searchsorted(entering.keys)] = entering.chances
+        left, stall = [present.sum()], self._turns.rules.stall_draws
+        while left[-1] > _NEGLIGIBLE * left[0]:
+            if len(left) > stall and left[-1] > left[-1 - stall] * (1 - _LEAST_PROGRESS):
+                raise Unsolvable("play could loop until the stall rule ends it")
+            visits += present
+            present[:] = np.bincount(targets, present.take(sources) * chances, len(keys))
+            left.append(present.sum())
+        self._stalled += left[stall] if len(left) > stall else 0.0
         if self._stalled > _MOST_STALLED:
             raise Unsolvable("the stall rule applies too often to be ignored")
-        draws = crossing.draws
-        self.draws += float(draws.chances.sum())
-        return States(draws.after[draws.leaves], draws.chances[draws.leaves])
+
+        made = draws.chances * visits.take(before)  # how often, in a mean round
+        self.draws += float(made.sum())
+        return States(draws.after[draws.leaves], made[draws.leaves])
 
 
 def _cards_in_play(pack: Pack) -> dict[CardsInPlay, float] | None:

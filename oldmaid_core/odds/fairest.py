@@ -25,7 +25,8 @@ from oldmaid_core.loading.variants.dump import rule_with
 from oldmaid_core.odds.hands import kind_of
 from oldmaid_core.odds.methods import Calculator, Choice
 from oldmaid_core.odds.results import PointFigures
-from oldmaid_core.odds.turns import Openings, Sizes, TurnTable, dealt_sizes
+from oldmaid_core.odds.shortcuts import Sizes, dealt_sizes
+from oldmaid_core.odds.turns import Openings, TurnTable
 
 _NEAR = 0.005
 """Spreads count as equal if they differ by less than this share of the points at stake."""

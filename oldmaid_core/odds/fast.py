@@ -12,16 +12,8 @@ from oldmaid_core.game.turns import Flags, round_places
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.hands import CardBits, ManyHands, below
 from oldmaid_core.odds.results import ByPosition, Weights
-from oldmaid_core.odds.turns import (
-    Bools,
-    Exits,
-    Ints,
-    Openings,
-    TurnTable,
-    dealt_sizes,
-    results,
-    swaps_at,
-)
+from oldmaid_core.odds.shortcuts import dealt_sizes, swaps_at
+from oldmaid_core.odds.turns import Bools, Exits, Ints, Openings, TurnTable, results
 from oldmaid_core.odds.workers import Batch
 
 _BATCH = 1 << 15
@@ -53,7 +45,7 @@ class Sampler:
         self._openings = openings or Openings(
             TurnTable(variant.turns(players)), dealt_sizes(variant, players)
         )
-        self._turns = self._openings.turns
+        self._turns, self.sizes = self._openings.turns, self._openings.sizes
         self._swaps = lru_cache(_CACHED_SWAPS)(self._list_swaps)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -92,7 +84,7 @@ class Sampler:
     def _play(self, batch: Batch, whole: bool) -> _Played:
         self._openings.forget_if_full()
         rng = np.random.Generator(np.random.SFC64(batch.seed))
-        hands = ManyHands(self._deck, self._openings.sizes.received, batch.size, rng, whole)
+        hands = ManyHands(self._deck, self.sizes.received, batch.size, rng, whole)
         sizes = hands.sizes()
         pairs_left = (sizes.sum(axis=0, dtype=np.uint16) - hands.leftovers()) // 2
         turns, exits = self._openings.of(sizes, pairs_left == 0)

@@ -1,9 +1,9 @@
 """Whole matches of blind play. Rounds are independent, so `fast` can sample them in advance."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import count
+from operator import itemgetter
 from random import Random
 from typing import Any, NamedTuple, cast
 
@@ -12,7 +12,7 @@ from oldmaid_core.game.hookspecs import DealerChoice, Outcome, Points, Scores
 from oldmaid_core.game.match import Match, Seeds, match_places, next_seats
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.fast import Sampler
-from oldmaid_core.odds.results import ByPosition, MatchTotals
+from oldmaid_core.odds.results import ByPosition
 from oldmaid_core.odds.shortcuts import answers_by_loser
 from oldmaid_core.odds.workers import Batch
 from oldmaid_core.running.seat import blind_players
@@ -24,9 +24,8 @@ _CACHED_SCORES = 1 << 12
 class Ended(NamedTuple):
     """A match."""
 
-    first_dealer: int
     places: ByPosition
-    """By seat."""
+    """By seat, counted from the first dealer."""
     rounds: int
     draws: int
 
@@ -38,17 +37,6 @@ _Rounds = Iterator[tuple[Outcome, int]]
 """Each with its draws."""
 
 
-def add_up(variant: Variant, matches: Matches, batch: Batch) -> MatchTotals:
-    """Play a batch, and count its seats from each match's first dealer."""
-    totals = MatchTotals(Counter(), Counter(), Counter())
-    for dealer, places, rounds, draws in matches(batch):
-        seats = variant.seats_from(dealer, len(places))
-        totals.places[tuple([places[seat] for seat in seats])] += 1
-        totals.rounds[rounds] += 1
-        totals.draws[draws] += 1
-    return totals
-
-
 def real_matches(variant: Variant, players: int, agreed: int, batch: Batch) -> Iterator[Ended]:
     """Matches that the engine plays."""
     blind = blind_players(variant.public_rules(players, agreed), batch.seed)
@@ -57,7 +45,7 @@ def real_matches(variant: Variant, players: int, agreed: int, batch: Batch) -> I
         first = match.next_round()
         assert first
         blind.play(match)
-        yield Ended(first.seats[0], match.places, match.rounds_played, match.draws)
+        yield Ended(itemgetter(*first.seats)(match.places), match.rounds_played, match.draws)
 
 
 class SampledMatches:
@@ -79,14 +67,14 @@ class SampledMatches:
 
     def _play(self, rounds: Callable[[int], _Rounds], rng: Random) -> Ended:
         everyone = range(self._players)
-        playing, seats = list(everyone), list[int]()
+        playing, seats, first_seats = list(everyone), list[int](), list[int]()
         points: list[Points] = [0] * self._players
         losses, lasted = [0] * self._players, [0] * self._players
-        outcome, first_dealer, played, draws = None, 0, 0, 0
+        outcome, played, draws = None, 0, 0
         while len(playing) > 1:
             table = self._table(len(playing))
             seats, _ = next_seats(self._order, playing, seats, outcome, table.dealer, rng)
-            first_dealer = first_dealer if played else seats[0]
+            first_seats = first_seats or seats
             outcome, length = next(rounds(len(playing)))
             played, draws = played + 1, draws + length
             for seat, scored in zip(seats, table.scoring(outcome, rng), strict=True):
@@ -97,7 +85,8 @@ class SampledMatches:
             playing = table.match(Scores(played, self._agreed, tuple(points), tuple(losses), flags))
         for seat in playing:
             lasted[seat] += 1
-        return Ended(first_dealer, self._places(tuple(points), tuple(lasted)), played, draws)
+        places = self._places(tuple(points), tuple(lasted))
+        return Ended(itemgetter(*first_seats)(places), played, draws)
 
 
 class _Table:

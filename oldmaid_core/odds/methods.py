@@ -1,35 +1,39 @@
 """The choice of method for a table, and the samples that each method takes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, islice
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from oldmaid_core.game.chance import derive_seed, stream
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.match import Match, Seeds
-from oldmaid_core.game.round import RoundResult
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds import exact
 from oldmaid_core.odds.fast import Sampler
 from oldmaid_core.odds.hands import CardBits
-from oldmaid_core.odds.matches import Matches, SampledMatches, add_up, real_matches
+from oldmaid_core.odds.matches import Matches, SampledMatches, real_matches
 from oldmaid_core.odds.results import (
     ByPosition,
-    Figures,
     Lengths,
     MatchOdds,
     Method,
     PlaceTotals,
     PointFigures,
     PointTotals,
+    TableOdds,
     Weights,
 )
-from oldmaid_core.odds.shortcuts import points_by_loser, points_by_outcome, points_by_places
-from oldmaid_core.odds.turns import Openings, lists_swaps
+from oldmaid_core.odds.shortcuts import (
+    lists_swaps,
+    points_by_loser,
+    points_by_outcome,
+    points_by_places,
+)
+from oldmaid_core.odds.turns import Openings
 from oldmaid_core.odds.workers import Batch, Workers
 from oldmaid_core.running.jobs import Progress, no_progress
 from oldmaid_core.running.seat import blind_players
@@ -87,19 +91,21 @@ class Calculator:
         if self.method == "exact" and (obstacle := exact.obstacle(table)):
             raise _no_exact(variant, players, obstacle)
 
-    def figures(self, variant: Variant, players: int) -> Figures:
-        """By the method that was named, or else by the first that applies."""
+    def odds(self, variant: Variant, players: int) -> TableOdds:
+        """Of one round: by the method that was named, or else by the first that applies."""
         variant = variant.at(players)
-        reason = needs_engine(variant) if self.method == "auto" else None
-        if not reason and players <= _MOST_EXACT_PLAYERS.get(self.method, 0):
+        if self.uses_engine(variant):
+            reason = needs_engine(variant) if self.method == "auto" else None
+            return replace(self._play(variant, players), reason=reason)
+        sampler, reason = Sampler(variant, players), None
+        if players <= _MOST_EXACT_PLAYERS.get(self.method, 0):
             try:
-                return self._solve(variant, players)
+                return self._solve(sampler)
             except exact.Unsolvable as obstacle:
                 if self.method == "exact":
                     raise _no_exact(variant, players, str(obstacle)) from None
                 reason = str(obstacle)
-        method = self._play if self.uses_engine(variant) else self._sample
-        return replace(method(variant, players), reason=reason)
+        return replace(self._sample(sampler), reason=reason)
 
     def uses_engine(self, variant: Variant) -> bool:
         """Whether sampled figures come from real rounds."""
@@ -114,8 +120,8 @@ class Calculator:
         if not points_by_loser(variant.referee(players), [1] * players):
             return self._score(Sampler(variant, players, openings()))
         if self.effort == 1 and players <= _MOST_EXACT_PLAYERS["auto"] and self.method != "fast":
-            return replace(self, method="auto").figures(variant, players)
-        return self._sample(variant, players, openings())
+            return replace(self, method="auto").odds(variant, players)
+        return self._sample(Sampler(variant, players, openings()))
 
     def match(self, variant: Variant, players: int, agreed: int, *, is_asked: bool) -> MatchOdds:
         """Raises OldMaidError if the matches do not end, or would take too long."""
@@ -135,15 +141,15 @@ class Calculator:
                 f"--match --rounds {max(1, most // length)} samples fewer."
             )
         places, rounds, draws = PointTotals(players), Counter[int](), Counter[int]()
-        for totals in self.workers.sample(
-            partial(add_up, variant, matches),
+        for endings, more_rounds, more_draws in self.workers.sample(
+            partial(_counted, matches),
             Batch(derive_seed(self.seed, "matches"), size),
             max(1, _BATCH_SIZES[method] // length),
             partial(self.progress, f"{_label(variant, players)}, matches"),
         ):
-            places.add(totals.places)
-            rounds += totals.rounds
-            draws += totals.draws
+            places.add(endings)
+            rounds += more_rounds
+            draws += more_draws
         figures = places.points(size)  # as with points, the lowest place wins
         return MatchOdds(
             wins=figures.wins,
@@ -154,50 +160,45 @@ class Calculator:
             draws=Lengths.of(draws),
         )
 
-    def _solve(self, variant: Variant, players: int) -> Figures:
+    def _solve(self, sampler: Sampler) -> TableOdds:
+        """Only the mean length of a round is exact, so the rest of `draws` is sampled."""
+        variant, players = sampler.variant, sampler.players
         advance = partial(self.progress, _label(variant, players))
-        endings, mean = exact.solve(variant, players, _MOST_EFFORT[self.method], advance)
-        totals, sampler = PlaceTotals(players), Sampler(variant, players)
-        totals.add(endings)
-        _, totals.draws = sampler.endings(Batch(derive_seed(self.seed), _ROUNDS_FOR_LENGTHS))
-        draws = replace(Lengths.of(totals.draws), mean=mean)
-        chances = replace(totals.chances("exact", None), mean_draws=mean, draws=draws)
-        referee = variant.referee(players)
+        endings, mean = exact.solve(variant, sampler.sizes, _MOST_EFFORT[self.method], advance)
+        _, lengths = sampler.endings(Batch(derive_seed(self.seed), _ROUNDS_FOR_LENGTHS))
+        totals, referee = PlaceTotals(players), variant.referee(players)
+        totals.add(endings, lengths)
         scored = points_by_loser(referee, totals.losers) or points_by_places(referee, endings)
-        return Figures.of(
-            chances, _points(scored, players, None) if scored else self._score(sampler)
-        )
+        points = PointTotals(players, [scored]).points(None) if scored else self._score(sampler)
+        odds = totals.odds(variant.name, "exact", None, points)
+        return replace(odds, mean_draws=mean, draws=replace(Lengths.of(lengths), mean=mean))
 
-    def _sample(self, variant: Variant, players: int, openings: Openings | None = None) -> Figures:
-        totals, sampler = PlaceTotals(players), Sampler(variant, players, openings)
-        label = _label(variant, players)
+    def _sample(self, sampler: Sampler) -> TableOdds:
+        variant, players = sampler.variant, sampler.players
+        totals, label = PlaceTotals(players), _label(variant, players)
         rounds, batches = self._batches("fast", label, sampler.endings, sampler.batch_size)
         for endings, draws in batches:
-            totals.add(endings)
-            totals.draws += draws
+            totals.add(endings, draws)
         scored = points_by_loser(variant.referee(players), totals.losers)
-        points = _points(scored, players, rounds) if scored else self._score(sampler)
-        return Figures.of(totals.chances("fast", rounds), points)
+        points = PointTotals(players, [scored]).points(rounds) if scored else self._score(sampler)
+        return totals.odds(variant.name, "fast", rounds, points)
 
     def _score(self, sampler: Sampler) -> PointFigures:
         """For a scoring rule that needs to know more of each round than its loser."""
         label = f"{_label(sampler.variant, sampler.players)}, points"
         size = min(sampler.batch_size, _BATCH_SIZES["scored"])
         rounds, batches = self._batches("scored", label, partial(_scored, sampler), size)
-        totals = PointTotals(sampler.players)
-        for scored in batches:
-            totals.add(scored)
-        return totals.points(rounds)
+        return PointTotals(sampler.players, batches).points(rounds)
 
-    def _play(self, variant: Variant, players: int) -> Figures:
-        play, label = partial(_played, variant, players), _label(variant, players)
+    def _play(self, variant: Variant, players: int) -> TableOdds:
+        play = partial(_counted, partial(_real_rounds, variant, players))
+        label = _label(variant, players)
         rounds, batches = self._batches("engine", label, play, _BATCH_SIZES["engine"])
         places, points = PlaceTotals(players), PointTotals(players)
         for endings, scored, draws in batches:
-            places.add(endings)
-            places.draws += draws
+            places.add(endings, draws)
             points.add(scored)
-        return Figures.of(places.chances("engine", rounds), points.points(rounds))
+        return places.odds(variant.name, "engine", rounds, points.points(rounds))
 
     def _batches(
         self, work: str, label: str, play: Callable[[Batch], T], size: int
@@ -231,12 +232,6 @@ def _label(variant: Variant, players: int) -> str:
     return f"{variant.name}, {players} players"
 
 
-def _points(scored: Weights, players: int, rounds: int | None) -> PointFigures:
-    totals = PointTotals(players)
-    totals.add(scored)
-    return totals.points(rounds)
-
-
 def _trial_length(matches: Matches, seed: int) -> int:
     """About how many rounds a match lasts. One that never ends is found here."""
     lengths = []
@@ -255,26 +250,22 @@ def _scored(sampler: Sampler, batch: Batch) -> Weights:
     )
 
 
-def _played(variant: Variant, players: int, batch: Batch) -> tuple[Weights, Weights, Counter[int]]:
-    """Real rounds, counted by their places, by their points and by their length."""
-    played = list(islice(_blind_rounds(variant, players, batch.size, batch.seed), batch.size))
-    return (
-        Counter(result.outcome.places for result, _ in played),
-        Counter(points for _, points in played),
-        Counter(result.draws for result, _ in played),
-    )
+def _counted(play: Callable[[Batch], Iterable[Any]], batch: Batch) -> list[Counter[Any]]:
+    """For each figure of a batch of rounds or matches: how often each of its values came up."""
+    return [Counter(figure) for figure in zip(*islice(play(batch), batch.size), strict=True)]
 
 
-def _blind_rounds(
-    variant: Variant, players: int, agreed: int, seed: int
-) -> Iterator[tuple[RoundResult, ByPosition]]:
-    """Rounds at a full table, each with its points. A match is given up once somebody leaves it.
+def _real_rounds(
+    variant: Variant, players: int, batch: Batch
+) -> Iterator[tuple[ByPosition, ByPosition, int]]:
+    """Places, points and draws at a full table. A match is given up once somebody leaves it.
 
     Neither the rules nor these players keep any state, so the rounds are independent.
     """
-    blind = blind_players(variant.public_rules(players, agreed), seed)
+    blind = blind_players(variant.public_rules(players, batch.size), batch.seed)
     for repetition in count():
-        match = Match(variant, players, agreed, Seeds.at(seed, repetition), events=False)
+        match = Match(variant, players, batch.size, Seeds.at(batch.seed, repetition), events=False)
         while (round_ := match.next_round()) and len(round_.seats) == players:
             blind.play_round(round_, match.events)
-            yield round_.result, tuple([round_.result.points[seat] for seat in round_.seats])
+            _, points, draws, outcome = round_.result
+            yield outcome.places, tuple([points[seat] for seat in round_.seats]), draws

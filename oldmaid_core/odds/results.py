@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from math import comb, fsum, sqrt
+from math import comb, fsum, inf, sqrt
 from statistics import NormalDist
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 
@@ -68,57 +68,9 @@ class MatchOdds:
         """The widest 95% half-width among `wins`."""
         return _margin_of_chances(self.wins, self.matches)
 
-    @property
-    def spread_margin(self) -> float:
-        """The 95% half-width of the gap between the best seat's wins and the worst's."""
-        return _spread_margin(self.wins, self.matches)
-
     def to_dict(self) -> dict[str, Any]:
         """As in the command's JSON."""
         return asdict(self) | {"wins": [*self.wins], "place": [*self.place], "margin": self.margin}
-
-
-class MatchTotals(NamedTuple):
-    """How many matches had each set of places, and each length."""
-
-    places: Counter[ByPosition]
-    rounds: Counter[int]
-    draws: Counter[int]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Chances:
-    """How rounds end under blind play, whatever the scoring."""
-
-    method: Method
-    rounds: int | None
-    """None if the chances are exact."""
-    maid: ByPosition
-    first_out: ByPosition
-    """Those who tie for the best place share it."""
-    mean_draws: float
-    draws: Lengths | None = None
-    """None only in a pickle that was made before there was such a figure."""
-
-    @property
-    def players(self) -> int:
-        """The size of the table."""
-        return len(self.maid)
-
-    @property
-    def margin(self) -> float:
-        """The widest 95% half-width among `maid` and `first_out`."""
-        return _margin_of_chances(self.maid + self.first_out, self.rounds)
-
-    @property
-    def spread(self) -> float:
-        """The chance of the maid in the worst position, less that in the best."""
-        return max(self.maid) - min(self.maid)
-
-    @property
-    def spread_margin(self) -> float:
-        """The 95% half-width of `spread`, which holds whichever two positions make it."""
-        return _spread_margin(self.maid, self.rounds) if self.rounds else 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,11 +93,6 @@ class PointFigures:
         return _margin_of_chances(self.wins, self.scored_rounds)
 
     @property
-    def wins_spread_margin(self) -> float:
-        """The 95% half-width of the gap between the best position's wins and the worst's."""
-        return _spread_margin(self.wins, self.scored_rounds) if self.scored_rounds else 0.0
-
-    @property
     def points_spread(self) -> float:
         """The mean points in the worst position, less those in the best."""
         return max(self.points) - min(self.points)
@@ -156,152 +103,46 @@ class PointFigures:
         return is_surely_less(self.points_spread, other.points_spread, doubt, self.points_at_stake)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Figures(Chances, PointFigures):
-    """All the odds at one table."""
-
-    reason: str | None = None
-    """Why `auto` passed over a method that it would usually take at this size of table."""
-
-    @classmethod
-    def of(cls, chances: Chances, points: PointFigures) -> "Figures":
-        """The two halves together."""
-        return cls(**vars(chances), **vars(points))
-
-
-class PlaceTotals:
-    """Adds up how rounds ended. Its size does not grow with their number."""
-
-    def __init__(self, players: int) -> None:
-        self.losers = [0.0] * players
-        self._leaders: dict[tuple[int, ...], float] = defaultdict(float)
-        self.draws: Counter[int] = Counter()
-
-    def add(self, endings: Weights) -> None:
-        """Count some rounds by their places, of which only the best and the last matter."""
-        for places, weight in endings.items():
-            best = min(places)
-            self.losers[places.index(len(places))] += weight
-            self._leaders[tuple([at for at, place in enumerate(places) if place == best])] += weight
-
-    def chances(self, method: Method, rounds: int | None) -> Chances:
-        """`rounds` is None if the weights were chances."""
-        whole, draws = rounds or 1, Lengths.of(self.draws)
-        return Chances(
-            method=method,
-            rounds=rounds,
-            maid=tuple(weight / whole for weight in self.losers),
-            first_out=tuple(share / whole for share in _shares(self._leaders, len(self.losers))),
-            mean_draws=draws.mean,
-            draws=draws,
-        )
-
-
-class PointTotals:
-    """Adds up the points of rounds. Its size does not grow with their number."""
-
-    def __init__(self, players: int) -> None:
-        self._sums = [0.0] * players
-        self._winners: dict[tuple[int, ...], float] = defaultdict(float)
-        self._stakes = 0.0
-        self._extremes: list[float] = []
-        # Squares are measured from the first round's points, since large ones would lose digits.
-        self._origin: ByPosition = ()
-        self._squares = np.zeros(players)
-        self._squared_gaps = np.zeros((players, players))
-
-    def add(self, scored: Weights) -> None:
-        """Count some rounds by their points."""
-        for points, weight in scored.items():
-            self._winners[winners(points)] += weight
-        rows, weights = np.array([*scored], float), np.array([*scored.values()], float)
-        self._origin = self._origin or next(iter(scored))
-        self._stakes += float(weights @ np.ptp(rows, axis=1))
-        extremes = [*self._extremes, float(rows.min()), float(rows.max())]
-        self._extremes = [min(extremes), max(extremes)]
-        self._squares += weights @ (rows - self._origin) ** 2
-        for position, column in enumerate(rows.T):
-            self._sums[position] += fsum(weights * column)
-            self._squared_gaps[position] += weights @ (rows - column[:, None]) ** 2
-
-    def points(self, rounds: int | None) -> PointFigures:
-        """`rounds` is None if the weights were chances."""
-        whole = rounds or 1
-        means = tuple(total / whole for total in self._sums)
-        margin, spread_margin = self._margins(means, rounds) if rounds else (0.0, 0.0)
-        return PointFigures(
-            scored_rounds=rounds,
-            points=means,
-            points_margin=margin,
-            points_spread_margin=spread_margin,
-            wins=tuple(share / whole for share in _shares(self._winners, len(means))),
-            points_at_stake=self._stakes / whole,
-        )
-
-    def _margins(self, means: ByPosition, rounds: int) -> tuple[float, float]:
-        low, high = self._extremes
-        span = high - low or 1.0
-        variances = self._squares / rounds - np.subtract(means, self._origin) ** 2
-        margin = max(
-            span * _half_width((mean - low) / span, max(0.0, variance) / span**2, rounds)
-            for mean, variance in zip(means, variances.tolist(), strict=True)
-        )
-        # If no round has parted two positions, allow for one that does.
-        squared_gap = max(float(self._squared_gaps.max()), span**2) / rounds
-        return margin, min(span, _gap_margin(squared_gap, len(means), rounds))
-
-
-def is_surely_less(spread: float, other: float, doubt: float, stake: float) -> bool:
-    """Beyond the doubt, and beyond the rounding of sums as large as `stake`."""
-    return spread + doubt + 1e-9 * stake < other
-
-
-def _shares(groups: Mapping[tuple[int, ...], float], players: int) -> ByPosition:
-    """By position: the weight of each group, split evenly among its members."""
-    return tuple(
-        fsum(weight / len(group) for group, weight in groups.items() if position in group)
-        for position in range(players)
-    )
-
-
-def _margin_of_chances(chances: ByPosition, rounds: int | None) -> float:
-    if rounds is None:
-        return 0.0
-    return max(_half_width(chance, chance * (1 - chance), rounds) for chance in chances)
-
-
-def _spread_margin(chances: ByPosition, rounds: int) -> float:
-    return min(1.0, _gap_margin(fsum(sorted(chances)[-2:]), len(chances), rounds))
-
-
-def _half_width(mean: float, variance: float, rounds: int) -> float:
-    """For a mean of values from 0 to 1. For a chance, it is the longer side of Wilson's interval.
-
-    The usual formula would give 0 for something that has not happened yet.
-    """
-    pull = _z_score(_DOUBT) ** 2 / rounds
-    radius = sqrt(pull * (variance + pull / 4))
-    return (abs(0.5 - mean) * pull + radius) / (1 + pull)
-
-
-def _gap_margin(mean_square: float, players: int, rounds: int) -> float:
-    """For the gap between two positions, allowing for every pair that could be the widest."""
-    return _z_score(_DOUBT / comb(players, 2)) * sqrt(mean_square / rounds)
-
-
-def _z_score(doubt: float) -> float:
-    return NormalDist().inv_cdf(1 - doubt / 2)
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TableOdds(Figures):
+class TableOdds(PointFigures):
     """The figures of one variant, with one choice of settings, at one size of table."""
 
     variant: str
-    settings: Mapping[str, Any] = field(hash=False)
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    method: Method
+    rounds: int | None
+    """None if the chances are exact."""
+    maid: ByPosition
+    first_out: ByPosition
+    """Those who tie for the best place share it."""
+    mean_draws: float
+    draws: Lengths | None = None
+    """None only in a pickle that was made before there was such a figure."""
+    reason: str | None = None
+    """Why `auto` passed over a method that it would usually take at this size of table."""
     match: MatchOdds | None = None
     scoring: str = ""
     """Points can be compared between tables that have the same."""
+
+    @property
+    def players(self) -> int:
+        """The size of the table."""
+        return len(self.maid)
+
+    @property
+    def margin(self) -> float:
+        """The widest 95% half-width among `maid` and `first_out`."""
+        return _margin_of_chances(self.maid + self.first_out, self.rounds)
+
+    @property
+    def spread(self) -> float:
+        """The chance of the maid in the worst position, less that in the best."""
+        return max(self.maid) - min(self.maid)
+
+    @property
+    def spread_margin(self) -> float:
+        """The 95% half-width of `spread`, which holds whichever two positions make it."""
+        return margin_of_spread(self.maid, self.rounds)
 
     @property
     def label(self) -> str:
@@ -381,16 +222,148 @@ class OddsResult:
         return odds_page(self, whole=False) + details
 
 
-def _joined(data: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
+def _joined(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in data.items():
-        flat |= (
-            _joined(value, f"{prefix}{key}_") if isinstance(value, dict) else {prefix + key: value}
-        )
-    return flat
+        if isinstance(value, dict):
+            yield from _joined(value, f"{prefix}{key}_")
+        else:
+            yield prefix + key, value
 
 
 def as_typed(settings: Mapping[str, Any]) -> str:
     """Settings as they are written after `--set`."""
     typed = (f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in settings.items())
     return ", ".join(typed).replace('"', "")
+
+
+class PlaceTotals:
+    """Adds up how rounds ended. Its size does not grow with their number."""
+
+    def __init__(self, players: int) -> None:
+        self.losers = [0.0] * players
+        self._leaders: dict[tuple[int, ...], float] = defaultdict(float)
+        self._draws: Counter[int] = Counter()
+
+    def add(self, endings: Weights, draws: Counter[int]) -> None:
+        """Count rounds by their places, of which only the best and last matter, and by length."""
+        self._draws += draws
+        for places, weight in endings.items():
+            best = min(places)
+            self.losers[places.index(len(places))] += weight
+            self._leaders[tuple([at for at, place in enumerate(places) if place == best])] += weight
+
+    def odds(
+        self, variant: str, method: Method, rounds: int | None, points: PointFigures
+    ) -> TableOdds:
+        """`rounds` is None if the weights were chances."""
+        whole, draws = rounds or 1, Lengths.of(self._draws)
+        return TableOdds(
+            variant=variant,
+            method=method,
+            rounds=rounds,
+            maid=tuple(weight / whole for weight in self.losers),
+            first_out=tuple(share / whole for share in _shares(self._leaders, len(self.losers))),
+            mean_draws=draws.mean,
+            draws=draws,
+            **vars(points),
+        )
+
+
+class PointTotals:
+    """Adds up the points of rounds. Its size does not grow with their number."""
+
+    def __init__(self, players: int, batches: Iterable[Weights] = ()) -> None:
+        self._sums = [0.0] * players
+        self._winners: dict[tuple[int, ...], float] = defaultdict(float)
+        self._stakes = 0.0
+        self._least, self._most = inf, -inf
+        # Squares are measured from the first round's points, since large ones would lose digits.
+        self._origin: ByPosition = ()
+        self._squares = np.zeros(players)
+        self._squared_gaps = np.zeros((players, players))
+        for scored in batches:
+            self.add(scored)
+
+    def add(self, scored: Weights) -> None:
+        """Count some rounds by their points."""
+        for points, weight in scored.items():
+            self._winners[winners(points)] += weight
+        rows, weights = np.array([*scored], float), np.array([*scored.values()], float)
+        self._origin = self._origin or next(iter(scored))
+        self._stakes += float(weights @ np.ptp(rows, axis=1))
+        self._least = min(self._least, float(rows.min()))
+        self._most = max(self._most, float(rows.max()))
+        self._squares += weights @ (rows - self._origin) ** 2
+        for position, column in enumerate(rows.T):
+            self._sums[position] += fsum(weights * column)
+            self._squared_gaps[position] += weights @ (rows - column[:, None]) ** 2
+
+    def points(self, rounds: int | None) -> PointFigures:
+        """`rounds` is None if the weights were chances."""
+        whole = rounds or 1
+        means = tuple(total / whole for total in self._sums)
+        margin, spread_margin = self._margins(means, rounds) if rounds else (0.0, 0.0)
+        return PointFigures(
+            scored_rounds=rounds,
+            points=means,
+            points_margin=margin,
+            points_spread_margin=spread_margin,
+            wins=tuple(share / whole for share in _shares(self._winners, len(means))),
+            points_at_stake=self._stakes / whole,
+        )
+
+    def _margins(self, means: ByPosition, rounds: int) -> tuple[float, float]:
+        low, span = self._least, self._most - self._least or 1.0
+        variances = self._squares / rounds - np.subtract(means, self._origin) ** 2
+        margin = max(
+            span * _half_width((mean - low) / span, max(0.0, variance) / span**2, rounds)
+            for mean, variance in zip(means, variances.tolist(), strict=True)
+        )
+        # If no round has parted two positions, allow for one that does.
+        squared_gap = max(float(self._squared_gaps.max()), span**2) / rounds
+        return margin, min(span, _gap_margin(squared_gap, len(means), rounds))
+
+
+def is_surely_less(spread: float, other: float, doubt: float, stake: float) -> bool:
+    """Beyond the doubt, and beyond the rounding of sums as large as `stake`."""
+    return spread + doubt + 1e-9 * stake < other
+
+
+def _shares(groups: Mapping[tuple[int, ...], float], players: int) -> ByPosition:
+    """By position: the weight of each group, split evenly among its members."""
+    return tuple(
+        fsum(weight / len(group) for group, weight in groups.items() if position in group)
+        for position in range(players)
+    )
+
+
+def _margin_of_chances(chances: ByPosition, rounds: int | None) -> float:
+    if rounds is None:
+        return 0.0
+    return max(_half_width(chance, chance * (1 - chance), rounds) for chance in chances)
+
+
+def margin_of_spread(chances: ByPosition, rounds: int | None) -> float:
+    """The 95% half-width of the gap between the highest of these chances and the lowest."""
+    if rounds is None:
+        return 0.0
+    return min(1.0, _gap_margin(fsum(sorted(chances)[-2:]), len(chances), rounds))
+
+
+def _half_width(mean: float, variance: float, rounds: int) -> float:
+    """For a mean of values from 0 to 1. For a chance, it is the longer side of Wilson's interval.
+
+    The usual formula would give 0 for something that has not happened yet.
+    """
+    pull = _z_score(_DOUBT) ** 2 / rounds
+    radius = sqrt(pull * (variance + pull / 4))
+    return (abs(0.5 - mean) * pull + radius) / (1 + pull)
+
+
+def _gap_margin(mean_square: float, players: int, rounds: int) -> float:
+    """For the gap between two positions, allowing for every pair that could be the widest."""
+    return _z_score(_DOUBT / comb(players, 2)) * sqrt(mean_square / rounds)
+
+
+def _z_score(doubt: float) -> float:
+    return NormalDist().inv_cdf(1 - doubt / 2)

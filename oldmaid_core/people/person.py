@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import cycle, islice
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import below
@@ -56,11 +56,11 @@ class Party:
 
     def play(
         self,
-        people: Iterable[partial["Person"]],
+        people: Iterable[partial[Any]],
         seed: int,
         onlooker: Callable[[Match, Event], None] | None = None,
     ) -> Match:
-        """Play one match to its end."""
+        """Play one match to its end. Each of `people` makes a `Person`."""
         bots = [*map(Bot.of, people, self.names), *self._bots]
         return play(self._variant, bots, self._agreed, Seeds.at(seed), onlooker=onlooker)[0]
 

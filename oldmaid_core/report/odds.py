@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from math import ceil, floor, inf, isclose, log10
-from statistics import fmean
-from typing import NamedTuple
+from typing import TypeVar
 
 from oldmaid_core.game.errors import warn
 from oldmaid_core.game.variant import Variant
@@ -16,6 +15,7 @@ from oldmaid_core.odds.results import (
     TableOdds,
     as_typed,
     is_surely_less,
+    margin_of_spread,
 )
 from oldmaid_core.report.text import (
     as_csv,
@@ -43,6 +43,73 @@ _CSV_COLUMNS = (
     *(f"match_{key}" for key in ("wins", "place", "margin", "matches", "agreed")),
     *(f"match_{length}_{key}" for length in ("rounds", "draws") for key in _LENGTHS),
 )
+
+
+class Column:
+    """One figure of a table, by seat, in numbers and in words.
+
+    `key` names a figure that each position has, or else is `match`, for the share of matches won.
+    """
+
+    def __init__(self, table: TableOdds, key: str) -> None:
+        self.table, self.key = table, key
+        sample: int | None
+        if key == "match" and (match := table.match):
+            values, margin, sample = match.wins, match.margin, match.matches
+            dealer, self.scope = "first dealer", _a_match(match)
+        else:
+            values, margin = getattr(table, key), getattr(table, f"{key}_margin", table.margin)
+            sample = table.scored_rounds if key in ("points", "wins") else table.rounds
+            dealer, self.scope = "dealer", "one round"
+        self.seats = [dealer, *(f"{ordinal(seat)} after" for seat in range(1, table.players))]
+        self.values, self.margin, self.sample = values, margin, sample
+        self.cells = [self.written(value) for value in values]
+        self.worth = _plus_or_minus(margin, key) or "exact"
+        self.is_known = not sample or sample >= _FEWEST_TO_GO_BY
+        self.spread = max(values) - min(values)
+        """How far the best and worst seats are apart."""
+
+    @property
+    def spread_margin(self) -> float:
+        """The 95% half-width of `spread`."""
+        if not self.is_known:
+            return inf
+        if self.key == "points":
+            return self.table.points_spread_margin
+        return margin_of_spread(self.values, self.sample)
+
+    @property
+    def spread_text(self) -> str:
+        """`4.2% ±0.3%`, `0.11 points`."""
+        if not self.is_known:
+            return "unknown"
+        margin, unit = self.spread_margin, "points" * (self.key == "points")
+        parts = self._number(self.spread, margin), _plus_or_minus(margin, self.key), unit
+        return " ".join(filter(None, parts))
+
+    def written(self, value: float) -> str:
+        """With the digits that the margin allows."""
+        return self._number(value, self.margin)
+
+    def _number(self, value: float, margin: float) -> str:
+        """An exact figure is given to a thousandth of what is at stake."""
+        if self.key == "points":
+            return f"{value:z,.{_decimals(margin or self.table.points_at_stake / 500)}f}"
+        return f"{value:.{_decimals(100 * margin)}%}"
+
+
+C = TypeVar("C", bound=Column)
+
+
+def fairest(rivals: Sequence[C]) -> list[C]:
+    """Those whose spread no other's is surely smaller than."""
+    most = min(rival.spread + rival.spread_margin for rival in rivals)
+    stake = max(1, *(rival.table.points_at_stake for rival in rivals))
+    return [
+        rival
+        for rival in rivals
+        if not is_surely_less(most, rival.spread, rival.spread_margin, stake)
+    ]
 
 
 def format_odds(result: OddsResult, format_: str) -> str:
@@ -79,14 +146,14 @@ def _in_words(result: OddsResult, *, markdown: bool) -> str:
     for players in sorted({table.players for table in result.odds}):
         rivals = [table for table in result.odds if table.players == players]
         for table in rivals:
-            name, basis = f"{table.label}, {players} players", str(table.method)
-            if table.rounds:
-                basis += f", {_sample(table.rounds, ('round',), table.margin)}"
-            add(f"{name}, one round: {basis}", _positions(table), _notes(table))
+            name, maid = f"{table.label}, {players} players", Column(table, "maid")
+            basis = f", {_sample(maid, 'round')}" if table.rounds else ""
+            add(f"{name}, one round: {table.method}{basis}", _positions(maid), _notes(table))
             if match := table.match:
-                basis = _sample(match.matches, ("match", "matches"), match.margin)
-                add(f"{name}, {a_match(match)}: {basis}", _seats(table, match), _match_notes(match))
-        scopes = {"one round": fairness_figure(rivals)}
+                wins = Column(table, "match")
+                heading = f"{name}, {wins.scope}: {_sample(wins, 'match', 'matches')}"
+                add(heading, _seats(wins, match), _match_notes(match))
+        scopes = {"one round": _fairness_figure(rivals)}
         scopes |= {"a match": "match"} if all(table.match for table in rivals) else {}
         for scope, figure in scopes.items() if len(rivals) > 1 else ():
             blocks.append(clean(f"With {players} players, in {scope}, {_verdict(rivals, figure)}."))
@@ -95,77 +162,17 @@ def _in_words(result: OddsResult, *, markdown: bool) -> str:
     return "\n\n".join([*blocks, *([GOES_BY_THE_ROUND] if result.fairest else [])])
 
 
-class Column(NamedTuple):
-    """One figure of a table, by seat."""
-
-    values: Sequence[float]
-    margin: float
-    cells: list[str]
-    fair: str
-    """The mean, written as the cells are."""
-    worth: str
-    """`exact`, or the margin."""
-
-
-def column(table: TableOdds, figure: str) -> Column:
-    """`figure` is one that each position has, or else `match`, for the share of matches won."""
-    if figure == "match":
-        assert table.match
-        values, margin = table.match.wins, table.match.margin
-    else:
-        values, margin = getattr(table, figure), getattr(table, f"{figure}_margin", table.margin)
-    fair, *cells = (_number(each, margin, table, figure) for each in (fmean(values), *values))
-    return Column(values, margin, cells, fair, _plus_or_minus(margin, figure) or "exact")
-
-
-class Spread(NamedTuple):
-    """How far the best and worst seats are apart."""
-
-    size: float
-    margin: float
-    text: str
-    is_known: bool
-    """It is not if the sample is too small."""
-
-
-def spread(table: TableOdds, figure: str) -> Spread:
-    """Of `maid`, `points`, `wins` or `match`."""
-    sample, margin = table.scored_rounds, table.points_spread_margin
-    if figure == "maid":
-        sample, margin = table.rounds, table.spread_margin
-    elif figure == "wins":
-        margin = table.wins_spread_margin
-    elif figure == "match" and table.match:
-        sample, margin = table.match.matches, table.match.spread_margin
-    values = column(table, figure).values
-    size = max(values) - min(values)
-    if sample and sample < _FEWEST_TO_GO_BY:
-        return Spread(size, inf, "unknown", False)
-    parts = _number(size, margin, table, figure), _plus_or_minus(margin, figure)
-    text = " ".join(filter(None, (*parts, "points" * (figure == "points"))))
-    return Spread(size, margin, text, True)
-
-
-def fairest(rivals: Sequence[TableOdds], figure: str) -> list[TableOdds]:
-    """Those whose spread no other's is surely smaller than."""
-    gaps = [spread(table, figure) for table in rivals]
-    best = min(gaps, key=lambda gap: gap.size + gap.margin)
-    stake = max(1, *(table.points_at_stake for table in rivals))
-    beaten = [is_surely_less(best.size, gap.size, best.margin + gap.margin, stake) for gap in gaps]
-    return [table for table, is_beaten in zip(rivals, beaten, strict=True) if not is_beaten]
-
-
-def fairness_figure(tables: Sequence[TableOdds]) -> str:
+def _fairness_figure(tables: Sequence[TableOdds]) -> str:
     """The figure that says how fair a round is."""
     return "points" if any(map(points_say_more, tables)) else "maid"
 
 
-def _sample(size: int, nouns: tuple[str, ...], margin: float) -> str:
-    worth = f"margin {_plus_or_minus(margin)}" if size >= _FEWEST_TO_GO_BY else "too few to go by"
-    return f"{plural(size, *nouns)}, {worth}"
+def _sample(column: Column, *nouns: str) -> str:
+    worth = f"margin {column.worth}" if column.is_known else "too few to go by"
+    return f"{plural(column.sample or 0, *nouns)}, {worth}"
 
 
-def a_match(match: MatchOdds) -> str:
+def _a_match(match: MatchOdds) -> str:
     """`a match of 5 rounds`, or `a whole match` if their number is not fixed."""
     is_fixed = match.agreed == match.rounds.mean == match.rounds.p99
     return f"a match of {plural(match.rounds.p99, 'round')}" if is_fixed else "a whole match"
@@ -182,36 +189,28 @@ def _bars(chances: Sequence[float]) -> list[str]:
     return ["█" * round(_BAR * chance / full) for chance in chances]
 
 
-def _positions(table: TableOdds) -> dict[str, list[str]]:
-    figures = ["first_out", *["points", "wins"] * points_say_more(table)]
-    return {
-        "position": list(map(position_name, range(table.players))),
-        "maid": column(table, "maid").cells,
-        "": _bars(table.maid),
-        **{figure.replace("_", " "): column(table, figure).cells for figure in figures},
-    }
+def _positions(maid: Column) -> dict[str, list[str]]:
+    others = ["first_out", *["points", "wins"] * points_say_more(maid.table)]
+    cells = {key.replace("_", " "): Column(maid.table, key).cells for key in others}
+    return {"position": maid.seats, "maid": maid.cells, "": _bars(maid.values), **cells}
 
 
-def _seats(table: TableOdds, match: MatchOdds) -> dict[str, list[str]]:
-    decimals = _decimals(match.margin * (table.players - 1))
-    return {
-        "seat": list(map(seat_name, range(table.players))),
-        "wins": column(table, "match").cells,
-        "": _bars(match.wins),
-        "mean place": [f"{place:.{decimals}f}" for place in match.place],
-    }
+def _seats(wins: Column, match: MatchOdds) -> dict[str, list[str]]:
+    decimals = _decimals(match.margin * (len(match.place) - 1))
+    places = [f"{place:.{decimals}f}" for place in match.place]
+    return {"seat": wins.seats, "wins": wins.cells, "": _bars(wins.values), "mean place": places}
 
 
 def _notes(table: TableOdds) -> Iterator[str]:
-    gap, in_points = spread(table, fairness_figure([table])), points_say_more(table)
-    yield f"Spread from best to worst seat: {gap.text}."
+    column, in_points = Column(table, _fairness_figure([table])), points_say_more(table)
+    yield f"Spread from best to worst seat: {column.spread_text}."
     length = mean_length(table.mean_draws, table.margin)
     yield f"A round takes {length} draws on average{_longer(table.draws, table.rounds)}."
     if in_points:
         yield "Points are the mean penalty in a round, and the fewest points win the round."
     if in_points and table.scored_rounds:
-        points, wins = (column(table, figure).worth for figure in ("points", "wins"))
-        worth = f"good to {points} and wins to {wins}" if gap.is_known else "nothing to go by"
+        points, wins = (Column(table, key).worth for key in ("points", "wins"))
+        worth = f"good to {points} and wins to {wins}" if column.is_known else "nothing to go by"
         yield f"From {plural(table.scored_rounds, 'round')}, points are {worth}."
     if table.reason:
         yield f"The method is {table.method} because {table.reason}."
@@ -245,11 +244,10 @@ def _longer(lengths: Lengths | None, sample: int | None) -> str:
 
 
 def _verdict(rivals: Sequence[TableOdds], figure: str) -> str:
-    leaders = fairest(rivals, figure)
-    if len(leaders) == 1:
-        gap = spread(leaders[0], figure).text
-        return f"the fairest is {leaders[0].label}, with a spread of {gap}"
-    labels = listed(leader.label for leader in leaders)
+    leader, *others = leaders = fairest([Column(table, figure) for table in rivals])
+    if not others:
+        return f"the fairest is {leader.table.label}, with a spread of {leader.spread_text}"
+    labels = listed(each.table.label for each in leaders)
     rest = "; the rest are less fair" if len(leaders) < len(rivals) else ""
     return f"{labels} cannot be told apart for fairness{rest}"
 
@@ -266,7 +264,8 @@ def _fairest_file(variant: Variant, odds: Sequence[TableOdds]) -> str:
 
 def _found(before: TableOdds, after: TableOdds) -> Iterator[str]:
     changes = {key: new for key, new in after.settings.items() if before.settings.get(key) != new}
-    old, new = (spread(each, fairness_figure([before, after])).text for each in (before, after))
+    figure = _fairness_figure([before, after])
+    old, new = Column(before, figure).spread_text, Column(after, figure).spread_text
     if changes:
         yield f"With {before.players} players: {as_typed(changes)}."
         yield f"  The spread from best to worst seat is {old} before, and {new} after."
@@ -274,28 +273,11 @@ def _found(before: TableOdds, after: TableOdds) -> Iterator[str]:
         yield f"With {before.players} players, no change is worth making."
         yield f"  The spread from best to worst seat is {old}."
     if after.match:
-        wins = column(after, "match")
+        wins = Column(after, "match")
         yield (
-            f"  In {a_match(after.match)}, the seats from the first dealer on then win "
+            f"  In {wins.scope}, the seats from the first dealer on then win "
             f"{listed(wins.cells)} of the time ({wins.worth})."
         )
-
-
-def position_name(position: int) -> str:
-    """`dealer`, `1st after`, and so on."""
-    return f"{ordinal(position)} after" if position else "dealer"
-
-
-def seat_name(seat: int) -> str:
-    """In a match, the deal moves on."""
-    return position_name(seat) if seat else "first dealer"
-
-
-def _number(value: float, margin: float, table: TableOdds, figure: str) -> str:
-    """An exact figure is given to a thousandth of what is at stake."""
-    if figure == "points":
-        return f"{value:z,.{_decimals(margin or table.points_at_stake / 500)}f}"
-    return f"{value:.{_decimals(100 * margin)}%}"
 
 
 def _plus_or_minus(margin: float, figure: str = "") -> str:

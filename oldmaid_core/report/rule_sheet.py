@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, groupby, islice, takewhile
 from random import Random
-from textwrap import indent
 from typing import NamedTuple, TypeVar
 
 from oldmaid_core.game.cards import JOKER, RANK_NAMES, Card
@@ -16,9 +15,8 @@ from oldmaid_core.game.rule import Rule, stages_of
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.strategy import Fan, PublicRules
 from oldmaid_core.game.variant import MIN_PLAYERS, Variant
-from oldmaid_core.report.example_turn import example_turn
 from oldmaid_core.report.faces import Face, card_named
-from oldmaid_core.report.text import as_table, filled, listed
+from oldmaid_core.report.text import listed
 
 T = TypeVar("T", bound=Hashable)
 
@@ -31,7 +29,6 @@ _FAN: dict[Fan, str] = {
     "bluffing": "Before someone takes a card from you, you may put your cards in any order, and "
     "push one up to tempt or to trick them. They may still take any card.",
 }
-PAIR_HEADERS = ("this card", "pairs with")
 
 
 class Pair(NamedTuple):
@@ -41,7 +38,7 @@ class Pair(NamedTuple):
     mates: tuple[Face, ...]
 
     def cells(self) -> tuple[str, str]:
-        """Under `PAIR_HEADERS`, as plain text."""
+        """A card and what it pairs with, as plain text."""
         sides = [_faces(side, "or") if side[1:] else side[0].plain for side in self if side]
         return sides[0], sides[1] if self.mates else "any other of these"
 
@@ -51,46 +48,15 @@ class Pair(NamedTuple):
         return f"any two of {_faces(self.cards, 'and')}"
 
 
-class Section(NamedTuple):
-    """What stands under one heading: a paragraph, or a table of pairs."""
-
-    text: str = ""
-    pairs: tuple[Pair, ...] = ()
-
-
-def rule_sheet(variant: Variant, width: int | None = None) -> str:
-    """Rules that a family could play from, as plain text."""
-    name = sheet_title(variant)
-    blocks = [filled(name, None) + "\n" + "=" * min(len(name), width or 80)]
-    if variant.description.strip():
-        blocks.append(filled(variant.description, width))
-    for heading, (text, pairs) in sections(variant).items():
-        table = pairs and as_table(PAIR_HEADERS, map(Pair.cells, pairs), left=(0, 1))
-        blocks.append(f"{heading}\n{indent(table or filled(text, width and width - 2), '  ')}")
-    return "\n\n".join(blocks)
-
-
-def sheet_title(variant: Variant) -> str:
-    """The variant's name, with the game's if it lacks that."""
-    says_so = re.search("old.?maid", variant.name, re.IGNORECASE)
-    return variant.name if says_so else f"Old Maid: {variant.name}"
-
-
-def sections(variant: Variant) -> dict[str, Section]:
-    """By heading: the rules, an example, and where the rules come from."""
-    more = {
-        "For example": " ".join(example_turn(variant)),
-        "Also called": ", ".join(variant.also_called),
-        "Source": "; ".join(variant.source),
-    }
-    return _rules(variant) | {heading: Section(text) for heading, text in more.items() if text}
+Sections = dict[str, str | tuple[Pair, ...]]
+"""By heading: a paragraph, or a table of pairs."""
 
 
 def rule_sections(variant: Variant) -> dict[str, str]:
     """The rules alone, as a paragraph for each heading."""
     return {
-        heading: text or f"Pair {'; '.join(map(str, pairs))}."
-        for heading, (text, pairs) in _rules(variant).items()
+        heading: body if isinstance(body, str) else f"Pair {'; '.join(map(str, body))}."
+        for heading, body in rules_of(variant).items()
     }
 
 
@@ -104,9 +70,10 @@ def rules_at(variant: Variant, players: int) -> dict[str, str]:
         return {}
 
 
-def aim(variant: Variant) -> str:
+def aim(table: Variant) -> str:
     """What to try for in a round, in a sentence or two."""
-    return _merged({players: _aim(variant.at(players)) for players in variant.table_sizes})
+    usual = "Make pairs, and get rid of all your cards. Do not be left with the maid."
+    return _own_aim(table) or usual
 
 
 def maid_sentence(variant: Variant) -> str:
@@ -147,22 +114,24 @@ def _checked(who: str, ask: Callable[[], object]) -> str:
     return f"{words}." if words[-1:].isalnum() else words
 
 
-def _rules(variant: Variant) -> dict[str, Section]:
-    by_size = {players: _sentences(variant, players) for players in variant.table_sizes}
-    rules = {}
+def rules_of(variant: Variant) -> Sections:
+    """The rules at every size of table."""
+    pairs = {players: _pairs(variant.at(players)) for players in variant.table_sizes}
+    by_size = {players: _sentences(variant, players, bool(pairs[players])) for players in pairs}
+    rules: Sections = {}
     for heading in by_size[variant.min_players]:
         places = zip(*(sentences[heading] for sentences in by_size.values()), strict=True)
         text = " ".join(_merged(dict(zip(by_size, each, strict=True))) for each in places)
-        rules[heading] = Section(" ".join(text.split()))
+        rules[heading] = " ".join(text.split())
         if heading == "Pairs":
-            lists = _versions({players: _pairs(variant.at(players)) for players in by_size})
-            for pairs in filter(None, lists):
-                which = f" for {lists[pairs]}" if len(lists) > 1 else ""
-                rules[f"The list of pairs{which}"] = Section(pairs=pairs)
+            lists = _versions(pairs)
+            for each in filter(None, lists):
+                which = f" for {lists[each]}" if len(lists) > 1 else ""
+                rules[f"The list of pairs{which}"] = each
     return rules
 
 
-def _sentences(variant: Variant, players: int) -> dict[str, list[str]]:
+def _sentences(variant: Variant, players: int, lists_pairs: bool) -> dict[str, list[str]]:
     """The rules at one size of table. Every size has its sentences in the same places."""
     table = variant.at(players)
     words = _words_by_stage(table, players)
@@ -171,7 +140,7 @@ def _sentences(variant: Variant, players: int) -> dict[str, list[str]]:
     leftovers = _leftovers(table.pack)
     may_stay_in = table.may_end_early or {len(cards) for cards in leftovers} != {1}
     return {
-        "The aim": [_aim(table), maid_sentence(table)],
+        "The aim": [aim(table), maid_sentence(table)],
         "Setting up": [
             f"This game is for {variant.player_range} players. Sit in a circle.",
             f"Play goes {table.direction}, so the next player is the one on your "
@@ -181,7 +150,7 @@ def _sentences(variant: Variant, players: int) -> dict[str, list[str]]:
         ],
         "Dealing": [words["dealer"], words["deal"], "Look at your cards, but keep them hidden."],
         "Pairs": [
-            _pairs_without_suits(table),
+            "The list of pairs says which cards go together." if lists_pairs else _twin_rule(table),
             words["pairing"],
             "Start by laying down every pair in your hand, two cards at a time.",
         ],
@@ -280,11 +249,6 @@ def _own_aim(variant: Variant) -> str:
     return ""
 
 
-def _aim(variant: Variant) -> str:
-    usual = "Make pairs, and get rid of all your cards. Do not be left with the maid."
-    return _own_aim(variant) or usual
-
-
 def _ending(variant: Variant, leftovers: Sequence[Cards]) -> str:
     """How the players can tell that the round is over."""
     start = f"The round ends as soon as {'anyone is out, or ' * variant.may_end_early}"
@@ -356,10 +320,8 @@ def _pairs(variant: Variant) -> tuple[Pair, ...]:
     )
 
 
-def _pairs_without_suits(variant: Variant) -> str:
+def _twin_rule(variant: Variant) -> str:
     twins = [card for card in _twins(variant.pack) if _can_pair(card, variant.pack)]
-    if _pairs(variant):
-        return "The list of pairs says which cards go together."
     if twins == [Card(JOKER)]:
         return "Two jokers make a pair."
     same = "picture" if variant.pictures else "name"

@@ -20,7 +20,7 @@ from oldmaid_core import (
     play_match,
 )
 from oldmaid_core.game.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES
-from oldmaid_core.report.example_turn import example_turn
+from oldmaid_core.report.printed_sheet import example_turn
 from oldmaid_core.report.rule_sheet import rule_sections
 from tests.game.any_variant import any_variant
 from tests.loading.variants.shown import SHIPPED

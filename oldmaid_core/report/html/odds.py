@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
@@ -35,59 +34,39 @@ _WINS = Figure("wins", "Who wins one round", "chance of winning it", 1, compares
 _MAID = Figure("maid", "Who gets the maid in one round", "chance of the maid", -1)
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(words.Column):
     """One figure at one table."""
 
-    figure: Figure
-    table: TableOdds
-    shown: words.Column
-    gap: words.Spread
-
-    @property
-    def fair(self) -> float:
+    def __init__(self, table: TableOdds, figure: Figure) -> None:
+        super().__init__(table, figure.key)
+        self.figure = figure
+        self.fair = fmean(self.values)
         """What every seat would have, if all were alike."""
-        return fmean(self.shown.values)
-
-    @property
-    def scale(self) -> float:
+        self.scale = (table.points_at_stake if figure.key == "points" else 1) / table.players
         """The size of a fair share, even where points do not start from 0."""
-        stake = self.table.points_at_stake if self.figure.key == "points" else 1
-        return stake / self.table.players
-
-    @property
-    def scope(self) -> str:
-        """`one round`, or `a match of 5 rounds`."""
-        match = self.table.match
-        return words.a_match(match) if match and self.figure == _MATCH else "one round"
 
     @property
     def is_nearly_even(self) -> bool:
         """Whether the gap from best to worst seat is surely small."""
-        return self.gap.size + self.gap.margin < 5 * _WORTH_NOTICE * self.scale
+        return self.spread + self.spread_margin < 5 * _WORTH_NOTICE * self.scale
 
     @property
     def tones(self) -> list[str]:
         """By seat: `good` or `bad` if it is surely, and noticeably, off a fair share."""
-        least = max(self.shown.margin, _WORTH_NOTICE * self.scale)
-        leans = [self.figure.better * (value - self.fair) for value in self.shown.values]
-        is_sure = self.gap.size > self.gap.margin
+        least = max(self.margin, _WORTH_NOTICE * self.scale)
+        leans = [self.figure.better * (value - self.fair) for value in self.values]
+        is_sure = self.spread > self.spread_margin
         return [("good" if each > 0 else "bad") * (is_sure and abs(each) > least) for each in leans]
 
     @property
     def bars(self) -> Iterator[tuple[str, float, str, str]]:
         """By seat: its name, its value as a number and as text, and its tone."""
-        names = map(self.name, range(self.table.players))
-        return zip(names, self.shown.values, self.shown.cells, self.tones, strict=True)
-
-    def name(self, seat: int) -> str:
-        """`dealer`, `first dealer` or `1st after`."""
-        return (words.seat_name if self.figure == _MATCH else words.position_name)(seat)
+        return zip(self.seats, self.values, self.cells, self.tones, strict=True)
 
     @property
     def caption(self) -> str:
         """What the bars come to."""
-        if not self.gap.is_known:
+        if not self.is_known:
             return "The sample is too small to go by."
         if not self.figure.better:
             return ""
@@ -101,8 +80,8 @@ class Chart:
         """The favoured seats, or else the worst: as in `favours the dealer`, and as numbers."""
         tone, verb = ("good", "favours") if "good" in self.tones else ("bad", "handicaps")
         seats = [seat for seat, each in enumerate(self.tones) if each == tone]
-        who, others = [f"the {self.name(0)}"] * (0 in seats), [ordinal(at) for at in seats if at]
-        anchor = "them" if who else f"the {self.name(0)}"
+        who, others = [f"the {self.seats[0]}"] * (0 in seats), [ordinal(at) for at in seats if at]
+        anchor = "them" if who else f"the {self.seats[0]}"
         if len(others) > 3 and seats[-1] - seats[-len(others)] == len(others) - 1:
             who.append(f"the {others[0]} to {others[-1]} players after {anchor}")
         elif others:
@@ -117,13 +96,12 @@ class Panel(NamedTuple):
     charts: list[Chart]
 
     @property
-    def leaders(self) -> list[TableOdds]:
-        """The tables that no other is surely more even than."""
-        figure, tables = self.charts[0].figure, [chart.table for chart in self.charts]
-        return words.fairest(tables, figure.key) if figure.compares else tables
+    def leaders(self) -> list[Chart]:
+        """Those that no other is surely more even than."""
+        return words.fairest(self.charts) if self.charts[0].figure.compares else self.charts
 
     @property
-    def fairest(self) -> TableOdds | None:
+    def fairest(self) -> Chart | None:
         """The one of several that is surely the most even, if one is."""
         leader, *others = self.leaders
         return leader if len(self.charts) > 1 and not others else None
@@ -131,7 +109,7 @@ class Panel(NamedTuple):
     def axis(self, chart: Chart) -> Axis:
         """From 0. A fair share lies half way, unless some bar would then overflow."""
         charts = self.charts if chart.figure.compares else [chart]
-        ends = [0, *(end for each in charts for end in (*each.shown.values, 2 * each.fair))]
+        ends = [0, *(end for each in charts for end in (*each.values, 2 * each.fair))]
         return Axis((min(ends), max(ends) if any(ends) else 1), 0)
 
 
@@ -169,14 +147,13 @@ def _panels(figure: Figure, tables: Sequence[TableOdds]) -> list[Panel]:
     by_size = defaultdict(list)
     for table in tables:
         if table.match or figure != _MATCH:
-            shown, gap = words.column(table, figure.key), words.spread(table, figure.key)
-            by_size[table.players].append(Chart(figure, table, shown, gap))
+            by_size[table.players].append(Chart(table, figure))
     return [Panel(*each) for each in sorted(by_size.items())]
 
 
 def _answer(result: OddsResult, panels: list[Panel]) -> str:
     charts = [chart for panel in panels for chart in panel.charts]
-    if not all(chart.gap.is_known for chart in charts):
+    if not all(chart.is_known for chart in charts):
         return "The sample is too small to say which seat is favoured."
     scopes = {chart.scope for chart in charts}
     scope = f"In {scopes.pop() if len(scopes) == 1 else 'a match'}"
@@ -187,15 +164,15 @@ def _answer(result: OddsResult, panels: list[Panel]) -> str:
     if not uneven:
         sizes = _players([panel.players for panel in panels])
         return f"{scope} with {sizes}, no seat shows a clear advantage."
-    worst = max(uneven, key=lambda chart: chart.gap.size / chart.scale)
+    worst = max(uneven, key=lambda chart: chart.spread / chart.scale)
     phrase, seats = worst.singled_out()
-    figures = listed(worst.shown.cells[seat] for seat in seats)
+    figures = listed(worst.cells[seat] for seat in seats)
     answer = (
         f"{scope} with {worst.table.players} players, the game {phrase}: {figures} "
-        f"{worst.figure.unit}, where {worst.shown.fair} would be fair."
+        f"{worst.figure.unit}, where {worst.written(worst.fair)} would be fair."
     )
     if worst.figure == _POINTS:
-        (wins,) = _panels(_WINS, [worst.table])[0].charts
+        wins = Chart(worst.table, _WINS)
         if ("bad", "good") in zip(worst.tones, wins.tones, strict=True):
             answer += f" But by rounds won, it {wins.singled_out()[0]}."
     others = [chart.table.players for chart in uneven if chart is not worst]
@@ -206,9 +183,9 @@ def _comparison(panels: list[Panel], *, is_search: bool) -> str:
     sizes: dict[str, list[int]] = defaultdict(list)
     for panel in panels:
         leaders = panel.leaders
-        beaten = [chart.table.label for chart in panel.charts if chart.table not in leaders]
+        beaten = [chart.table.label for chart in panel.charts if chart not in leaders]
         if panel.fairest:
-            sizes[f"{panel.fairest.label} is the fairest"].append(panel.players)
+            sizes[f"{panel.fairest.table.label} is the fairest"].append(panel.players)
         elif beaten:
             verb = "are" if beaten[1:] else "is"
             sizes[f"{listed(beaten)} {verb} less fair than the rest"].append(panel.players)
@@ -218,12 +195,12 @@ def _comparison(panels: list[Panel], *, is_search: bool) -> str:
             sizes["no change is worth making"].append(panel.players)
     answer = "; ".join(f"{finding} with {_players(each)}" for finding, each in sizes.items()) + "."
     if decided := [panel for panel in panels if len(panel.leaders) < len(panel.charts)]:
-        panel = max(decided, key=lambda each: max(chart.gap.size for chart in each.charts))
-        best, *_, worst = sorted(panel.charts, key=lambda chart: chart.gap.size)
+        panel = max(decided, key=lambda each: max(chart.spread for chart in each.charts))
+        best, *_, worst = sorted(panel.charts, key=lambda chart: chart.spread)
         answer += f" With {panel.players} players, the" if panels[1:] else " The"
         answer += (
-            f" best and worst seats are {best.gap.text} apart in the fairest, "
-            f"and {worst.gap.text} in {worst.table.label}."
+            f" best and worst seats are {best.spread_text} apart in the fairest, "
+            f"and {worst.spread_text} in {worst.table.label}."
         )
     return answer
 
