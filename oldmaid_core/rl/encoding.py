@@ -1,7 +1,7 @@
 """What one seat sees, as an array, and what an action means. Environments and `Policy` share it."""
 
-import operator
 from collections import Counter
+from contextlib import suppress
 from random import Random
 from typing import Any, cast
 
@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
+from oldmaid_core.game.answers import whole_number
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import shuffle
 from oldmaid_core.game.errors import IllegalAnswer, quoted
@@ -69,6 +70,20 @@ class Layout(dict[str, slice]):
     def observation_space(self) -> Space[Observation]:
         """The bounds of an observation."""
         return cast("Space[Observation]", Box(self._low, self._high))
+
+
+def read_action(action: Any) -> int:
+    """An integer of any type, or an array of one. Raises IllegalAnswer for anything else."""
+    if type(action) is int:
+        return action
+    number = action
+    with suppress(AttributeError, ValueError, RuntimeError):  # no array, or not one of one item
+        number = action.item()
+    if (number := whole_number(number)) is None:
+        raise IllegalAnswer(
+            f"got the action {quoted(action)}, which is neither an integer nor an array of one"
+        )
+    return number
 
 
 class Encoder:
@@ -157,14 +172,10 @@ class Encoder:
 
     def decode(self, question: str, view: View, action: Any, rng: Random) -> Any:
         """The answer that an action stands for. Raises IllegalAnswer if it is outside the mask."""
-        legal = self.legal_actions(question, view)
-        try:
-            number = operator.index(action)
-        except TypeError:
-            number = _NONE
+        number, legal = read_action(action), self.legal_actions(question, view)
         if number not in legal:
             raise IllegalAnswer(
-                f"got the action {quoted(action)}, but the mask allows only {list(legal)}"
+                f"got the action {quoted(number)}, but the mask allows only {list(legal)}"
             )
         if question == "arrange":
             return self._fan(view.hand, number, rng)

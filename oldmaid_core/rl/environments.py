@@ -1,13 +1,15 @@
 """The environments: in PettingZoo's the caller plays every seat, and in Gymnasium's only one."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import Any
 
 import numpy as np
-from gymnasium import Env
+from gymnasium import Env, logger
 from gymnasium.spaces import Box, Dict, Discrete
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
@@ -19,11 +21,12 @@ from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import Bot
+from oldmaid_core.loading.bots.finding import with_unique_names
 from oldmaid_core.loading.code.global_random import GlobalRandom, State
 from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.settings import Name
 from oldmaid_core.loading.variants.file import load_variant
-from oldmaid_core.rl.encoding import Encoder, Layout, Mask, Observation
+from oldmaid_core.rl.encoding import Encoder, Layout, Mask, Observation, read_action
 from oldmaid_core.running.in_process import AnyBot, bots_named
 from oldmaid_core.running.loop import Players
 from oldmaid_core.running.seat import Seat
@@ -31,11 +34,17 @@ from oldmaid_core.running.watch import new_watch
 from oldmaid_core.stepping import Game
 
 _SEAT = 0
+_RENDER_MODES = ["ansi", "human"]
 
 
-def env(variant: Name | Variant = "classic", players: int = 4, rounds: int = 1) -> "AllSeatsEnv":
+def env(
+    variant: Name | Variant = "classic",
+    players: int = 4,
+    rounds: int = 1,
+    render_mode: str | None = None,
+) -> "AllSeatsEnv":
     """A PettingZoo AEC environment. An episode is a match, and `player_0` is seat 0."""
-    return AllSeatsEnv(load_variant(variant), players, rounds)
+    return AllSeatsEnv(load_variant(variant), players, rounds, render_mode)
 
 
 def _agreed(variant: Variant, players: int, rounds: int) -> int | None:
@@ -43,17 +52,80 @@ def _agreed(variant: Variant, players: int, rounds: int) -> int | None:
     return None if rounds == 1 and variant.at(players).ignores_rounds else rounds
 
 
-class AllSeatsEnv(AECEnv):  # type: ignore[misc]
+class _Story:
+    """A match as `oldmaid replay` tells it, to the seat `you` or else with nothing hidden."""
+
+    def __init__(self, variant: Variant, names: Sequence[str], you: int | None = None) -> None:
+        from oldmaid_core.report.story import Narrator  # slow to import
+
+        self._first = self._narrator = replace(Narrator.of(variant.at(len(names)), names), you=you)
+        self._round: Sequence[Any] = ()
+        self.text = ""
+        """Of the round so far, and of any that the last step ended."""
+
+    def add(self, game: Game, *, is_new_match: bool) -> list[str]:
+        """Take in the game's latest events, and return the lines that they add."""
+        from oldmaid_core.report.story import told_rounds
+
+        before, narrator = ((), self._first) if is_new_match else (self._round, self._narrator)
+        you = narrator.you
+        seen = [event if you is None else event.seen_by(you) for event in game.events]
+        rounds = list(told_rounds([*before, *seen], narrator))
+        told = [its.tell(each) for part, its in rounds for each in part if isinstance(each, Event)]
+        if game.question is None:
+            told.append([narrator.result(game.places, game.points)])
+        self._round, self._narrator = rounds[-1]
+        self.text = "\n".join(chain(*told))
+        return [*chain(*told[len(before) :])]
+
+
+class _Rendering:
+    """What the two environments render, and when."""
+
+    game: Game
+    render_mode: str | None = None
+    _story: _Story | None = None
+
+    def render(self) -> Any:
+        """The story of the round so far: returned in the mode `ansi`, and printed in `human`."""
+        if self._story is None:
+            logger.warn('Nothing is rendered unless render_mode is "ansi" or "human".')
+        elif self.render_mode == "human":
+            print(self._story.text)
+        else:
+            return self._story.text
+        return None
+
+    def close(self) -> None:
+        """There is no window to close."""
+
+    def _start_rendering(self, mode: str | None, story: Callable[[], _Story]) -> None:
+        """Call it after the first `reset`, whose match nobody has asked to see."""
+        if mode not in (None, *_RENDER_MODES):
+            raise ConfigError(f'render_mode is None, "ansi" or "human", not {quoted(mode)}.')
+        if mode:
+            self.render_mode, self._story = mode, story()
+            self._story.add(self.game, is_new_match=True)
+
+    def _tell(self, *, is_new_match: bool = False) -> None:
+        if self._story:
+            lines = self._story.add(self.game, is_new_match=is_new_match)
+            if lines and self.render_mode == "human":
+                print(*lines, sep="\n")
+
+
+class AllSeatsEnv(_Rendering, AECEnv):  # type: ignore[misc]
     """Each round ends with a reward of minus its points. An illegal action raises IllegalAnswer.
 
-    `game` is the match that is being played, with nothing hidden.
+    `game` is the match that is being played. Nothing is hidden there, or in what is rendered.
     """
 
+    metadata = {"name": "oldmaid_v0", "render_modes": _RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
     _rng: Random
 
-    def __init__(self, variant: Variant, players: int, rounds: int) -> None:
-        self.metadata = {"name": "oldmaid_v0", "render_modes": [], "is_parallelizable": False}
-        self.render_mode = None
+    def __init__(
+        self, variant: Variant, players: int, rounds: int, render_mode: str | None = None
+    ) -> None:
         self._new_game = partial(Game, variant, players, _agreed(variant, players, rounds))
         rules = self._new_game().rules
         self.layout = Layout(rules.deck)
@@ -62,6 +134,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self._observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
         self._action_spaces = {a: Discrete(self.layout.actions) for a in self.possible_agents}
         self.reset(seed=secrets.randbits(53))
+        self._start_rendering(render_mode, partial(_Story, variant, self.agents))
 
     def observation_space(self, agent: str) -> Dict:
         return self._observation_spaces[agent]
@@ -83,6 +156,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._go_on()
+        self._tell(is_new_match=True)
 
     def observe(self, agent: str) -> dict[str, Observation | Mask]:
         game, seat = self.game, self.possible_agents.index(agent)
@@ -99,6 +173,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[self.agent_selection] = 0.0
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._go_on()
+        self._tell()
 
     def _go_on(self) -> None:
         """Tell each seat what has happened, and select the next to act."""
@@ -119,12 +194,14 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         return Dict(observation=self.layout.observation_space(), action_mask=mask)
 
 
-class OneSeatEnv(Env[Observation, np.int64]):
+class OneSeatEnv(_Rendering, Env[Observation, np.int64]):
     """An episode is a match against `opponents`, which are given as to `play_match`.
 
-    An action outside the mask is played at random, and sets `info["illegal_action"]`.
+    An action outside the mask is played at random, and sets `info["illegal_action"]`. What is
+    rendered is only what this seat sees.
     """
 
+    metadata = {"render_modes": _RENDER_MODES, "render_fps": 1}  # noqa: RUF012
     _mask: Mask
 
     def __init__(
@@ -132,6 +209,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
         variant: Name | Variant = "classic",
         opponents: Sequence[AnyBot] = ("hider",),
         rounds: int = 1,
+        render_mode: str | None = None,
     ) -> None:
         if isinstance(opponents, str):
             raise ConfigError(f"opponents is a list of bots, not {quoted(opponents)}.")
@@ -145,6 +223,8 @@ class OneSeatEnv(Env[Observation, np.int64]):
         self.observation_space = self.layout.observation_space()
         self.action_space = Discrete(self.layout.actions)
         self.reset()
+        names = ["you", *(bot.name for bot in with_unique_names(self._bots))]
+        self._start_rendering(render_mode, partial(_Story, self._variant, names, _SEAT))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -156,11 +236,12 @@ class OneSeatEnv(Env[Observation, np.int64]):
         self.game = _Episode(self._variant, self._bots, self._rounds, seed)
         self._rng = stream(seed, "environment")
         self._reward = 0.0
+        self._tell(is_new_match=True)
         return self._look(), {"action_mask": self._mask}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         question, view = self.game.question, self.game.view
-        is_illegal = False
+        action, is_illegal = read_action(action), False
         # A match can end before this seat is asked anything. Its one step then gives the reward.
         if question is not None and view is not None:
             try:
@@ -169,6 +250,7 @@ class OneSeatEnv(Env[Observation, np.int64]):
                 is_illegal, action = True, self.np_random.choice(np.flatnonzero(self._mask))
                 answer = self._encoder.decode(question, view, action, self._rng)
             self.game.answer(answer)
+            self._tell()
             observation = self._look()
         else:
             observation, self._mask = self._encoder.encode(None, None)

@@ -16,7 +16,7 @@ class Policy(Strategy):
     """
 
     def act(self, observation: Observation, mask: Mask) -> SupportsIndex:
-        """One of the actions for which `mask` is 1."""
+        """One of the actions for which `mask` is 1, as an integer or an array of one."""
         raise NotImplementedError(f"{type(self).__name__} needs a method act(observation, mask).")
 
     @cached_property

@@ -1,7 +1,9 @@
 import pickle
 import random
+import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -147,7 +149,7 @@ def test_action_1_calls_a_swap(action, happens):
     assert [type(event).__name__ for event in env.game.events] == happens
 
 
-@pytest.mark.parametrize("action", [40, -1, 0.5, None])
+@pytest.mark.parametrize("action", [40, -1, np.array([40])])
 def test_an_action_outside_the_mask_is_refused_and_changes_nothing(action):
     env, untouched = started(), started()
     with pytest.raises(IllegalAnswer, match="the mask allows only"):
@@ -155,6 +157,33 @@ def test_an_action_outside_the_mask_is_refused_and_changes_nothing(action):
     for each in (env, untouched):
         play_until(each, lambda game: game.question is None)
     assert env.game.events == untouched.game.events
+
+
+def played_with(make, action, mistakes=()):
+    """The events of a match in which each step has this action, after those were refused."""
+    env, events = make(), []
+    env.reset(seed=0)
+    while env.game.question:
+        for mistake in mistakes:
+            with pytest.raises(IllegalAnswer, match="neither an integer nor an array of one"):
+                env.step(mistake)
+        env.step(action)
+        events += env.game.events
+    return events
+
+
+@pytest.mark.parametrize("make", [rl.env, rl.OneSeatEnv])
+@pytest.mark.parametrize("action", [np.int64(0), np.uint8(0), np.array(0), np.array([0])], ids=repr)
+def test_an_action_is_any_integer_or_an_array_of_one(make, action):
+    assert played_with(make, action) == played_with(make, 0)
+
+
+@pytest.mark.parametrize(("make", "action"), [(rl.env, 0), (rl.OneSeatEnv, 0), (rl.OneSeatEnv, 50)])
+def test_an_action_of_any_other_type_is_refused_and_changes_nothing(make, action):
+    scalars = [0.0, np.float32(0), False, np.False_, "0", None, [0]]
+    arrays = [np.array(each) for each in ([0, 0], [0.0], [False], ["0"], 0.0)]
+    mistakes = [*scalars, *arrays, np.zeros(0, int)]
+    assert played_with(make, action, mistakes) == played_with(make, action)
 
 
 @pytest.mark.slow
@@ -210,7 +239,7 @@ def test_one_seat_plays_bots_that_see_only_their_own_side():
 
 @pytest.mark.parametrize("make", [rl.env, rl.OneSeatEnv])
 def test_a_copy_of_an_environment_plays_on_alike(make):
-    env = make(rounds=3)
+    env = make(rounds=3, render_mode="ansi")
     env.reset(seed=0)
     envs = [env, pickle.loads(pickle.dumps(env))]
     for each in envs:
@@ -237,6 +266,8 @@ def test_a_match_that_asks_this_seat_nothing_still_gives_its_reward():
         (lambda: rl.env(rounds=0), "at least 1"),
         (lambda: rl.OneSeatEnv(opponents=["hidder"]), 'Did you mean "hider"'),
         (lambda: rl.OneSeatEnv(opponents="hider"), "is a list"),
+        (lambda: rl.env(render_mode="rgb_array"), 'None, "ansi" or "human", not .rgb_array'),
+        (lambda: rl.OneSeatEnv(render_mode=""), 'None, "ansi" or "human"'),
     ],
 )
 def test_bad_arguments_are_refused_at_once(make, cause):
@@ -290,3 +321,55 @@ def test_listeners_hear_bots_matches_but_no_game_that_is_stepped(write):
     assert not Path("heard").exists()
     play_match("heard.yaml", ["random"] * 2)
     assert Path("heard").exists()
+
+
+MAKERS = [partial(rl.env, players=2), partial(gymnasium.make, "oldmaid/OldMaid-v0")]
+
+
+@pytest.mark.parametrize("make", MAKERS)
+def test_a_person_is_shown_each_line_of_the_story_once_as_it_happens(make, capsys):
+    silent, shown = make(render_mode="ansi"), make(render_mode="human")
+    assert capsys.readouterr().out == ""
+    printed = ""
+    for env in (silent, shown):
+        env.reset(seed=1)
+    while silent.game.question:
+        printed += capsys.readouterr().out
+        assert printed == silent.render() + "\n"
+        for env in (silent, shown):
+            env.step(0)
+    printed += capsys.readouterr().out
+    assert re.fullmatch(
+        r"(?s)Round 1\n.* takes? the 1st .* wins? the match, with 0 points.\n", printed
+    )
+    assert shown.render() is None
+    assert capsys.readouterr().out == printed == silent.render() + "\n"
+
+
+@pytest.mark.parametrize(("make", "hands_shown"), list(zip(MAKERS, [2, 1], strict=True)))
+def test_what_is_rendered_hides_the_hands_of_bots(make, hands_shown):
+    env = make(render_mode="ansi")
+    env.reset(seed=0)
+    assert len(re.findall(r"dealt \d+ cards:", env.render())) == hands_shown
+
+
+@pytest.mark.parametrize("make", MAKERS)
+def test_with_no_mode_nothing_is_rendered(make, capsys):
+    env = make(render_mode=None)
+    env.reset(seed=0)
+    with pytest.warns(UserWarning, match="unless render_mode"):
+        assert env.render() is None
+    assert capsys.readouterr().out == ""
+
+
+def test_a_story_carries_lives_from_round_to_round_and_starts_again_on_reset(capsys):
+    variant = load_variant("knockout", settings="match.lives=3")
+    env = rl.env(variant, players=3, render_mode="human")
+    for _ in range(2):
+        env.reset(seed=0)
+        play_until(env, lambda game: game.question is None)
+        story = capsys.readouterr().out
+        assert story.count("Round ") == sum(env.game.points)
+        for seat in {0, 1, 2} - {*env.game.winners}:
+            losses = re.findall(rf"player_{seat} (?:loses a life, which leaves|drops) (\w+)", story)
+            assert losses == ["2", "1", "out"]

@@ -1,6 +1,7 @@
 import json
 import runpy
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -54,3 +55,19 @@ def test_the_example_trains_a_policy_that_beats_hider(write, oldmaid):
     duel = json.loads(oldmaid("duel", "apprentice.py", "hider", "--format", "json").stdout)
     assert (duel["bots"], duel["verdict"]) == (["apprentice", "hider"], "first")
     assert duel["points_per_round"][0] < 0.2
+
+
+def test_a_policy_may_answer_with_an_array_of_one_integer_but_with_no_other_type():
+    class Fixed(rl.Policy):
+        def __init__(self, action):
+            self.action = action
+
+        def act(self, observation, mask):
+            return self.action
+
+    def rounds(action):
+        return play_match("classic", [partial(Fixed, action), "random"]).rounds
+
+    assert rounds(np.array([0])) == rounds(0)
+    with pytest.raises(PluginError, match="the action False, which is neither an integer"):
+        rounds(False)
