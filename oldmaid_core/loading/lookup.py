@@ -4,15 +4,14 @@ import difflib
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.rule import MODIFIER
 from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX, split_command
-from oldmaid_core.loading.bots.exports import is_an_export
+from oldmaid_core.loading.bots.folders import is_an_export
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
 from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry, nearby_file, suffixes_of
 from oldmaid_core.loading.settings import MAX_BOTS, BotReference, Reference
@@ -28,18 +27,11 @@ _YAML_ENDING = re.compile(r"(?:\.ya?ml){1,2}(?:\.txt)?$", re.IGNORECASE)
 _PYTHON_FILE = re.compile(r"(.*\.py)(?::\s*(\w+))?", re.IGNORECASE | re.DOTALL)
 
 # In double quotes, YAML takes the start of "\new.py" or "\team" for an escape.
-_UNESCAPED = str.maketrans(
-    {
-        letter: f"\\{escape}"
-        for letter, escape in zip(
-            "\0\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029", "0abtnvfreN_LP", strict=True
-        )
-    }
-)
+_ESCAPES = zip("\0\a\b\t\n\v\f\r\x1b\x85\xa0\u2028\u2029", "0abtnvfreN_LP", strict=True)
+_UNESCAPED = {ord(letter): f"\\{escape}" for letter, escape in _ESCAPES}
 
 
-@dataclass(frozen=True)
-class Resolved:
+class Resolved(NamedTuple):
     """What a reference stands for."""
 
     form: Literal["installed", "python", "yaml", "folder", "glob", "program"]
@@ -149,10 +141,7 @@ def _other_file(path: Path, registry: Registry, kinds: Sequence[str]) -> str:
         near = nearby_file(path.name, (".py",))
         return f"Did you mean {near}?" if near else ""
     in_yaml = [kind for kind in kinds if suffixes_of([kind]) == YAML_SUFFIXES]
-    return _other_yaml(path, [offer.name for kind in in_yaml for offer in registry.offers(kind)])
-
-
-def _other_yaml(path: Path, installed: Iterable[str]) -> str:
+    installed = [offer.name for kind in in_yaml for offer in registry.offers(kind)]
     try:
         names = sorted(filter(_YAML_ENDING.search, os.listdir(path.parent)))
     except (OSError, ValueError):
@@ -165,29 +154,25 @@ def _other_yaml(path: Path, installed: Iterable[str]) -> str:
 
 
 def read_references(
-    node: Node | None, label: str, folder: Path, registry: Registry, problems: Problems
-) -> tuple[Reference, ...]:
+    node: Node, key: str, registry: Registry, problems: Problems
+) -> list[Reference]:
     """A reference for each item, which remembers where it was typed."""
     references = []
-    for item in list_items(node, label, folder, registry, problems):
-        with problems.at(item, label):
-            references.append(Reference(text_of(item), folder, str(item.place)))
-    return tuple(references)
+    for item in list_items(node, key, registry, problems):
+        with problems.at(item, key):
+            references.append(Reference(text_of(item), node.place.folder, str(item.place)))
+    return references
 
 
-def list_items(
-    node: Node | None, label: str, folder: Path, registry: Registry, problems: Problems
-) -> list[Node]:
+def list_items(node: Node, key: str, registry: Registry, problems: Problems) -> list[Node]:
     """The items of a list, even if it lacks its brackets or its commas."""
-    if node is None:
-        return []
-    if isinstance(node.value, str) and node.value and _exists(node.value, folder):
+    if isinstance(node.value, str) and node.value and _exists(node.value, node):
         return [node]
-    with problems.at(node, label):
+    with problems.at(node, key):
         items = node.items()
         if len(items) > MAX_BOTS:
             return items
-        return [word for item in items for word in _words(item, folder, registry)]
+        return [word for item in items for word in _words(item, registry)]
     return []
 
 
@@ -199,12 +184,12 @@ def text_of(item: Node) -> str:
     return text.translate(_UNESCAPED) if isinstance(item.value, Quoted) else text
 
 
-def _words(item: Node, folder: Path, registry: Registry) -> list[Node]:
+def _words(item: Node, registry: Registry) -> list[Node]:
     """`random learner` as two items, but `Schwarzer Peter` and `my bots/a.py` as one."""
 
     def is_known(text: str) -> bool:
         installed = registry.matches(STRATEGY, text) or registry.matches(VARIANT, text)
-        return bool(installed) or _exists(text, folder)
+        return bool(installed) or _exists(text, item)
 
     words = re.split(r",?\s+", item.value.strip()) if isinstance(item.value, str) else []
     is_several = (
@@ -215,5 +200,5 @@ def _words(item: Node, folder: Path, registry: Registry) -> list[Node]:
     return [Node(word, item.place) for word in words] if is_several else [item]
 
 
-def _exists(text: str, folder: Path) -> bool:
-    return os.path.exists(typed_path(text, folder))
+def _exists(text: str, node: Node) -> bool:
+    return os.path.exists(typed_path(text, node.place.folder))

@@ -20,7 +20,7 @@ from typing import IO, Any, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from oldmaid_core.game.errors import ConfigError, summarise
-from oldmaid_core.loading.bots.layouts import GRADESCOPE, MOODLE, FlatExport, FlatFile, flat_export
+from oldmaid_core.loading.bots.hand_ins import GRADESCOPE, MOODLE, FlatExport, FlatFile, flat_export
 
 MAX_MEGABYTES = 200
 MAX_FILES = 10_000
@@ -124,9 +124,9 @@ def is_folder(path: Path) -> bool:
     return is_zip(path) or (packed.is_folder if (packed := _find(path)) else os.path.isdir(path))
 
 
-def size_of(path: Path) -> Size:
-    """What a path would unpack to, without opening the zips inside it."""
-    return packed.size if (packed := _contents(path)) else Size()
+def size_of(*paths: Path) -> Size:
+    """What some paths would unpack to, without opening the zips inside them."""
+    return sum((packed.size for packed in map(_contents, paths) if packed), Size())
 
 
 def start_of(file: Path, size: int) -> bytes:

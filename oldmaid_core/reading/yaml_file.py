@@ -56,7 +56,7 @@ _PROSE_KEYS = ("name", "description", "source")
 MAX_NESTING = 20
 TOO_DEEP = f"this is past the limit on nesting, which is {MAX_NESTING} levels deep."
 
-_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # it obeys no tag, and makes only text
 _PLAIN_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _COLON = re.compile(r"\s*+:")
 _OPTION_WITH_COMMA = r"[^][{},=]*+(?:=[^][{},=]*(?==))*+=-?\d++,\d++(?=\s*+(?:[]},:]|$))"
@@ -261,7 +261,7 @@ class _Reader:
     def __init__(self, mended: Mended, problems: Problems) -> None:
         self._mended = mended
         self._problems = problems
-        self._events: Iterator[Any] = yaml.parse("\n".join(mended.lines), _PARSER)
+        self._events: Iterator[Any] = yaml.parse("\n".join(mended.lines), PARSER)
         self._anchors: dict[str, _Anchor] = {}
         self._values = self._letters = self._deepest = 0
 

@@ -178,7 +178,7 @@ def _setting(key: str, node: Node, path: Path, registry: Registry, problems: Pro
         return _bots(key, node, path.parent, registry, problems)
     if key in ("variants", "plugins"):
         before = len(problems)
-        references = read_references(node, key, path.parent, registry, problems)
+        references = tuple(read_references(node, key, registry, problems))
         if key == "variants" and not references and len(problems) == before:
             problems.add(node.start, "variants: name at least one, or remove this line.")
         return references
@@ -188,7 +188,7 @@ def _setting(key: str, node: Node, path: Path, registry: Registry, problems: Pro
 def _bots(
     key: str, node: Node, folder: Path, registry: Registry, problems: Problems
 ) -> tuple[BotReference, ...]:
-    items = list_items(node, key, folder, registry, problems)
+    items = list_items(node, key, registry, problems)
     if len(items) > MAX_BOTS:
         problems.stop(node.start, f"{key}: {len(items):,} is past the limit of {MAX_BOTS} bots.")
     bots = []

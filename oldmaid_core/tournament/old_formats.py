@@ -13,8 +13,7 @@ from oldmaid_core.game.cards import Card
 from oldmaid_core.game.match import match_places
 from oldmaid_core.loading.bots.finding import empty_hand_ins
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.loading.bots.hand_ins import HandIn, unused_name
-from oldmaid_core.loading.bots.layouts import MOODLE
+from oldmaid_core.loading.bots.hand_ins import MOODLE, HandIn, unused_name
 from oldmaid_core.loading.zips import is_never_read
 from oldmaid_core.tournament.scoreboard import NO_ENTRANT
 

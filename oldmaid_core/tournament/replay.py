@@ -15,7 +15,7 @@ from oldmaid_core.game.events import Event, RoundEnded, RoundRecord, RoundStarte
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, PROGRAM_PREFIX, Bot
-from oldmaid_core.loading.bots.layouts import MOODLE
+from oldmaid_core.loading.bots.hand_ins import MOODLE
 from oldmaid_core.loading.code.source import read_source
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.registry import Registry

@@ -1,4 +1,4 @@
-"""Which files of a folder, a zip or a glob may be bots, and why the rest are not.
+"""Who handed in which files of a folder, a zip or a glob, and which of them may be bots.
 
 A folder that directly holds a strategy file is read flat. Any other is a class, in which each
 hand-in is searched. No file is run here.
@@ -7,23 +7,30 @@ hand-in is searched. No file is run here.
 import ast
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import yaml
 
 from oldmaid_core.game.errors import ConfigError, warn
-from oldmaid_core.loading.bots.exports import Export, find_hand_ins
-from oldmaid_core.loading.bots.hand_ins import HandIn
-from oldmaid_core.loading.bots.layouts import MOODLE, odd_one_out
+from oldmaid_core.loading import zips
+from oldmaid_core.loading.bots.hand_ins import BLACKBOARD, GRADESCOPE, MOODLE, HandIn, odd_one_out
 from oldmaid_core.loading.code.source import Source, read_source, syntax_tree
-from oldmaid_core.loading.zips import Size, entries, is_file, is_zip, matching, on_disk, size_of
+from oldmaid_core.reading.yaml_file import PARSER
 
 MAX_HAND_INS = 2_000
 MAX_FILES_IN_HAND_IN = 20
 LARGEST_HAND_INS_IN_A_ZIP = 10
 """All the hand-ins of one zip may unpack to so many times the limits of one."""
+
+METADATA = "submission_metadata.yml"
+MAX_METADATA_MEGABYTES = 50
+MAX_METADATA_NESTING = 100
+MAX_PARTNERS = 20
 
 _WRONG_ENDINGS = {
     ".ipynb": "a bot is a .py file, not a notebook",
@@ -77,35 +84,34 @@ class Listing:
     hand_ins: list[HandIn] = field(default_factory=list)
     is_surely_a_class: bool = False
 
-    def skip(self, path: Path, reason: str, data: bool = False) -> None:
-        """Note something that is nobody's, and gives no bot."""
-        self.skipped.append(Skipped(os.path.normpath(path), reason, is_data=data))
+
+class _Export(NamedTuple):
+    """A folder, seen as a class."""
+
+    hand_ins: dict[HandIn, list[Path]]
+    """The folders and zips of each."""
+    loose: list[Path]
+    """The files that are nobody's."""
+    has_system_names: bool
 
 
 def list_folder(folder: Path) -> Listing:
     """The Python files directly in a folder, and its hand-ins unless one of those is a strategy."""
-    export = find_hand_ins(folder)
+    export, held = _find_hand_ins(folder), zips.entries(folder)
     python = list(filter(_is_python, export.loose))
     if misfit := odd_one_out([file.name for file in python]):
         warn(f"{folder} is not read as a course system's export, since {misfit} does not fit one.")
-    listing = Listing([Candidate(file) for file in python])
-    _skip_other_files(export.loose, python, listing)
-    for file in entries(folder).repeated:
-        if not export.is_flat:  # there, it is one student's
-            listing.skip(file, _REPEATED)
-    _check_total(folder, sum(map(size_of, python), Size()))
+    files, skipped = [*map(Candidate, python)], [*_other_files(export.loose, python)]
+    if not zips.as_flat_export(folder).layout:  # there, it is one student's
+        skipped += [Skipped(os.path.normpath(file), _REPEATED) for file in held.repeated]
+    _check_total(folder, zips.size_of(*python))
     sources = {file: read_source(file) for file in python} if export.hand_ins else {}
     bot = next((file for file in sources if _may_hold_a_strategy(sources[file])), None)
     if bot or not export.hand_ins:
-        on_disk(folder)
-        _skip_subfolders(entries(folder).folders, sources.values(), bot, listing)
-    elif inner := _passed_through(folder, export):
-        listing.files += inner.files
-        listing.skipped += inner.skipped
-        listing.hand_ins, listing.is_surely_a_class = inner.hand_ins, inner.is_surely_a_class
-    else:
-        _list_class(folder, export, listing)
-    return listing
+        zips.on_disk(folder)
+        return Listing(files, [*skipped, *_subfolders(held.folders, sources.values(), bot)])
+    inner = _passed_through(folder, export) or _list_class(folder, export)
+    return replace(inner, files=files + inner.files, skipped=skipped + inner.skipped)
 
 
 def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> Listing:
@@ -114,9 +120,9 @@ def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> List
     owners: dict[Path, HandIn] = {}
     *within, last = parts
     if within:
-        tried = set(matching(folder, within[0].replace("**", "*")))
+        tried = set(zips.matching(folder, within[0].replace("**", "*")))
         entered = {parent for file in files for parent in file.parents}
-        for hand_in, all_folders in find_hand_ins(folder).hand_ins.items():
+        for hand_in, all_folders in _find_hand_ins(folder).hand_ins.items():
             if folders := [each for each in all_folders if each in tried]:
                 listing.hand_ins.append(hand_in)
                 owners |= dict.fromkeys(folders, hand_in)
@@ -129,62 +135,66 @@ def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> List
         listing.files.append(Candidate(file, owner, "/".join(rest) if owner else ""))
     if last in ("*", "*.py"):
         for parent in dict.fromkeys(file.parent for file in files):
-            _skip_other_files(entries(parent).files, files, listing)
+            listing.skipped += _other_files(zips.entries(parent).files, files)
     return listing
 
 
-def _skip_other_files(files: Iterable[Path], entered: Iterable[Path], listing: Listing) -> None:
+def is_an_export(folder: Path) -> bool:
+    """Whether the files that are directly in a folder are a course system's."""
+    return zips.as_flat_export(folder).layout is not None or zips.is_file(folder / METADATA)
+
+
+def _other_files(files: Iterable[Path], entered: Iterable[Path]) -> Iterator[Skipped]:
     copies = {file.with_suffix(ending) for file in entered for ending in _WRONG_ENDINGS}
     for file in files:
         if not _is_python(file) and file not in copies:
-            listing.skip(file, _why_not_a_bot(file), data=not _is_meant_as_a_bot(file))
+            is_data = not _is_meant_as_a_bot(file)
+            yield Skipped(os.path.normpath(file), _why_not_a_bot(file), is_data=is_data)
 
 
-def _skip_subfolders(
-    folders: Iterable[Path], bots: Iterable[Source], first: Path | None, listing: Listing
-) -> None:
-    reason = f"{first.name if first else 'a bot'} lies beside it, so it is not searched"
+def _subfolders(folders: list[Path], bots: Iterable[Source], bot: Path | None) -> Iterator[Skipped]:
+    reason = f"{bot.name if bot else 'a bot'} lies beside it, so it is not searched"
     imported = {file.partition("/")[0] for each in bots for file, _ in each.neighbours}
     for each in folders:
         if each.name not in imported:
-            is_work = is_zip(each) or MOODLE.match(each.name) or matching(each, "*.py")
-            listing.skip(each, reason, data=not is_work)
+            is_work = zips.is_zip(each) or MOODLE.match(each.name) or zips.matching(each, "*.py")
+            yield Skipped(os.path.normpath(each), reason, is_data=not is_work)
 
 
-def _passed_through(folder: Path, export: Export) -> Listing | None:
+def _passed_through(folder: Path, export: _Export) -> Listing | None:
     """What a lone folder holds, if that is a class rather than one student's work."""
     subfolders = [each for folders in export.hand_ins.values() for each in folders]
     if export.has_system_names or len(subfolders) != 1:
         return None
     (lone,) = subfolders
     try:
-        files, folders, _ = entries(lone)
+        files, folders, _ = zips.entries(lone)
     except ConfigError:
         return None
     inner = list_folder(lone)
     # Zipping the folder `class` gives a class.zip that holds just that folder.
-    is_zipped = is_zip(folder) and lone.name == folder.stem and not export.loose
+    is_zipped = zips.is_zip(folder) and lone.name == folder.stem and not export.loose
     return inner if inner.is_surely_a_class or (is_zipped and len(files + folders) > 1) else None
 
 
-def _list_class(folder: Path, export: Export, listing: Listing) -> None:
+def _list_class(folder: Path, export: _Export) -> Listing:
     if len(export.hand_ins) > MAX_HAND_INS:
         raise ConfigError(f"{folder} is past the limit of {MAX_HAND_INS:,} hand-ins.")
-    works, total = [], Size()
+    works, total = [], zips.Size()
     for hand_in, folders in export.hand_ins.items():
         works.append(_Work(hand_in, folders))
         _check_total(folder, total := total + works[-1].size)
-    if not sum(map(size_of, export.loose), Size()).excess():
+    if not zips.size_of(*export.loose).excess():
         for file in export.loose:  # the bots may share it
             with suppress(ConfigError):
-                on_disk(file)
+                zips.on_disk(file)
+    listing = Listing(hand_ins=list(export.hand_ins))
     with_bots = sum(work.add_to(listing) for work in works)
-    listing.hand_ins = list(export.hand_ins)
-    listing.is_surely_a_class = export.has_system_names or with_bots > 1
+    return replace(listing, is_surely_a_class=export.has_system_names or with_bots > 1)
 
 
-def _check_total(folder: Path, size: Size) -> None:
-    if (excess := size.excess(LARGEST_HAND_INS_IN_A_ZIP)) and size_of(folder).files:
+def _check_total(folder: Path, size: zips.Size) -> None:
+    if (excess := size.excess(LARGEST_HAND_INS_IN_A_ZIP)) and zips.size_of(folder).files:
         raise ConfigError(f"{folder} {excess}. Unpack it yourself, and name the folder.")
 
 
@@ -197,7 +207,7 @@ class _Work:
         self._repeated: list[Path] = []
         self._opened: list[Path] = []
         self._problems: dict[Path, str] = {}
-        self.size = Size()
+        self.size = zips.Size()
         """What it would unpack to, with the zips inside it."""
         for folder in folders:
             self._open(folder)
@@ -222,7 +232,7 @@ class _Work:
 
     def _open(self, path: Path) -> None:
         with self._noting_failure(path):
-            size = self.size + size_of(path)
+            size = self.size + zips.size_of(path)
             if excess := size.excess():
                 raise ConfigError(f"it {excess} in one hand-in")
             self.size = size
@@ -230,13 +240,13 @@ class _Work:
             self._walk(path)
 
     def _walk(self, folder: Path) -> None:
-        files, folders, repeated = entries(folder)
+        files, folders, repeated = zips.entries(folder)
         self._repeated += repeated
-        is_file_of = dict.fromkeys(files, True) | dict.fromkeys(folders, False)
-        for path in sorted(is_file_of, key=lambda each: each.name):
-            if is_file_of[path]:
+        subfolders = set(folders)
+        for path in sorted(files + folders, key=lambda each: each.name):
+            if path not in subfolders:
                 self._files.append(path)
-            elif is_zip(path):
+            elif zips.is_zip(path):
                 self._open(path)
             elif not os.path.islink(path):  # a link may be a loop
                 self._walk(path)
@@ -244,7 +254,7 @@ class _Work:
     def _read(self) -> dict[Path, Source]:
         for path in self._opened:
             with self._noting_failure(path):
-                on_disk(path)
+                zips.on_disk(path)
         if self._problems:
             self._files = [f for f in self._files if self._problems.keys().isdisjoint(f.parents)]
         sources = {}
@@ -292,7 +302,7 @@ def _may_hold_a_strategy(source: Source) -> bool:
 
 
 def _is_python(path: Path) -> bool:
-    return path.suffix.lower() == ".py" and is_file(path)
+    return path.suffix.lower() == ".py" and zips.is_file(path)
 
 
 def _is_test(path: Path) -> bool:
@@ -307,3 +317,80 @@ def _why_not_a_bot(path: Path) -> str:
     reasons = (why for ending, why in _WRONG_ENDINGS.items() if path.name.lower().endswith(ending))
     is_broken = os.path.islink(path) and not os.path.exists(path)
     return next(reasons, "its link is broken" if is_broken else "a bot is a .py file")
+
+
+def _find_hand_ins(folder: Path) -> _Export:
+    """Sort what is directly in a folder or a zip by student. Nothing is unpacked."""
+    files, folders, _ = zips.entries(folder)
+    layout, students = zips.as_flat_export(folder)
+    flat = {file.exported: file.own for each in students.values() for file in each}
+    submitters = _submitters(folder / METADATA) if folder / METADATA in files else {}
+    claimed = {*flat, METADATA} if submitters else set(flat)
+    task = _task(folder, flat) if layout is BLACKBOARD else ""
+
+    names = {folder / name: each[0].exported for name, each in students.items()}
+    for each in folders:
+        if each.name not in claimed:
+            names[each] = each.stem if zips.is_zip(each) else each.name
+    hand_ins, has_system_names = defaultdict(list), bool(claimed)
+    for path, name in names.items():
+        student = submitters.get(name) or (layout or MOODLE).student(name)
+        has_system_names |= student is not None
+        student = student or HandIn.of(name)
+        hand_ins[replace(student, name=student.name.removeprefix(task))].append(path)
+    for name, student in submitters.items():
+        hand_ins.setdefault(student, [folder / name])  # one who sent no file has no folder
+    return _Export(hand_ins, [file for file in files if file.name not in claimed], has_system_names)
+
+
+def _task(folder: Path, own_names: Mapping[str, str]) -> str:
+    """Blackboard's `TASK_`. Both it and USER may have underscores, but a receipt gives USER."""
+    names = [each.name for each in map(BLACKBOARD.student, own_names) if each]
+    for file, name in zip(own_names, names, strict=True):
+        with suppress(ConfigError):
+            receipt = b"" if own_names[file] else zips.start_of(folder / file, 1000)
+            user = re.match(r".*\((.+)\)", receipt.decode(errors="replace"))
+            if user and name.endswith(f"_{user[1]}"):
+                return name.removesuffix(user[1])
+    start = os.path.commonprefix(names)  # noqa: RUF071  # they are no paths
+    return start[: start.rfind("_") + 1]
+
+
+def _submitters(file: Path) -> dict[str, HandIn]:
+    """By Gradescope's folder. If they cannot be read, the folders' own names will do."""
+    try:
+        submissions = _read_metadata(file)
+    except (ConfigError, yaml.YAMLError) as error:
+        problem = str(error) if isinstance(error, ConfigError) else f"{file} is not valid YAML."
+        warn(f"{problem} Its hand-ins are named after their folders.")
+        return {}
+    found = {}
+    for folder, submission in submissions.items():
+        people = submission.get(":submitters") if isinstance(submission, dict) else None
+        people = people[:MAX_PARTNERS] if isinstance(people, list) else []
+        if GRADESCOPE.match(folder):
+            name, id = " & ".join(_texts(people, ":name")), ", ".join(_texts(people, ":sid"))
+            found[folder] = HandIn.of(name or folder, id or None, otherwise=folder * bool(name))
+    return found
+
+
+def _read_metadata(file: Path) -> dict[str, Any]:
+    text = zips.start_of(file, MAX_METADATA_MEGABYTES * 10**6 + 1)
+    if len(text) > MAX_METADATA_MEGABYTES * 10**6:
+        raise ConfigError(f"{file} is past the limit of {MAX_METADATA_MEGABYTES} MB.")
+    depth = 0
+    for event in yaml.parse(text, PARSER):  # first, since deep nesting overflows libyaml's stack
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_METADATA_NESTING:
+            raise ConfigError(f"{file} is past the limit of {MAX_METADATA_NESTING} levels deep.")
+    submissions = yaml.load(text, PARSER)
+    if not isinstance(submissions, dict):
+        raise ConfigError(f"{file} lists no submissions.")
+    return submissions
+
+
+def _texts(people: Iterable[object], key: str) -> list[str]:
+    values = (each.get(key) for each in people if isinstance(each, dict))
+    texts = (" ".join(each[:200].split()) for each in values if isinstance(each, str))
+    return [text for text in texts if text not in ("", "~", "null")]

@@ -4,8 +4,7 @@ import difflib
 import inspect
 import typing
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from inspect import Parameter
 from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
@@ -63,7 +62,7 @@ def load_strategy(bot: Bot) -> partial[Strategy]:
     if strategy is None:
         kind, *_ = _chosen_classes(bot, _classes_and_module(bot)[0]).values()
         is_plain = bot.is_built_in and not bot.options  # and reading even no options takes time
-        strategy = partial(kind, **({} if is_plain else read_bot_options(kind, bot)))
+        strategy = partial(kind, **({} if is_plain else _read_options(kind, bot)))
     _refuse_methods_that_never_run(strategy.func)
     return strategy
 
@@ -76,25 +75,24 @@ def look_into(bot: Bot) -> FileReport:
         chance.seed(0)
         if strategy := _given_class(bot):
             kind = cast(type[Strategy], strategy.func)
-            contents = _contents({kind.__name__: kind}, None)
-            return replace(contents, problems=check_arguments(strategy))
+            return _report({kind.__name__: kind}, None, problems=_unfit_arguments(strategy))
         defined, module = _classes_and_module(bot)
         classes: _Classes = {}
         problems: tuple[str, ...] = ()
         try:
             classes = _chosen_classes(bot, defined) if defined else {}
             for each in classes.values():
-                read_bot_options(each, bot)
+                _read_options(each, bot)
         except ConfigError as error:
             problems = (str(error),)
-        return replace(_contents(classes, module), has_several=len(defined) > 1, problems=problems)
+        return _report(classes, module, problems=problems, has_several=len(defined) > 1)
 
 
 def _given_class(bot: Bot) -> partial[Strategy] | None:
     return bot.pickled.load() if bot.pickled else bot.strategy
 
 
-def _contents(classes: _Classes, module: ModuleType | None) -> FileReport:
+def _report(classes: _Classes, module: ModuleType | None, **others: Any) -> FileReport:
     warnings = [warning for each in classes.values() for warning in misspelt_methods(each)]
     if module:
         warnings += _stray_methods(module) if classes else []
@@ -105,6 +103,7 @@ def _contents(classes: _Classes, module: ModuleType | None) -> FileReport:
         warnings=tuple(warnings),
         is_plugin=module is not None and _is_plugin(module),
         behaviour_versions={name: each for name, each in versions.items() if type(each) is int},
+        **others,
     )
 
 
@@ -125,23 +124,16 @@ def misspelt_methods(strategy: type[Strategy]) -> list[str]:
         if parent not in Strategy.__mro__
         for name, value in vars(parent).items()
     }
-    functions = {name: value for name, value in own.items() if inspect.isfunction(value)}
-    mentioned = {
-        other
-        for name, function in functions.items()
-        for other in _names_used(function.__code__) - {name}
-    }
+    mentioned = {used for name, value in own.items() for used in _names_used(value) - {name}}
     unused = {fold(name): name for name in (*_METHODS, "__init__") if name not in own}
+    with_card = {each.removesuffix("card"): each for each in unused}  # `pick_card`, or `raise`
     warnings = []
-    for name in sorted(functions.keys() - mentioned - {*_METHODS, "__init__"}):
-        longer = [
-            each
-            for each in unused
-            if each in (fold(name).removesuffix("card"), f"{fold(name)}card")
-        ]
-        for meant in longer or difflib.get_close_matches(fold(name), unused, n=1, cutoff=0.72):
+    for name in sorted(own.keys() - mentioned - {*_METHODS, "__init__"}):
+        typed = with_card.get(fold(name).removesuffix("card"), fold(name))
+        meant = difflib.get_close_matches(typed, unused, n=1, cutoff=0.72)
+        if meant and inspect.isfunction(own[name]):
             warnings.append(
-                f'{strategy.__name__}.{name} is never called. Did you mean "{unused[meant]}"?'
+                f'{strategy.__name__}.{name} is never called. Did you mean "{unused[meant[0]]}"?'
             )
     return warnings
 
@@ -179,11 +171,14 @@ def _chosen_classes(bot: Bot, defined: _Classes) -> _Classes:
     )
 
 
-def _names_used(code: CodeType) -> set[str]:
-    nested = [
-        _names_used(constant) for constant in code.co_consts if isinstance(constant, CodeType)
-    ]
-    return set(code.co_names).union(*nested)
+def _names_used(member: object) -> set[str]:
+    """The global and attribute names in a method's code, even if it is cached."""
+    if isinstance(member, CodeType):
+        return set(member.co_names).union(*map(_names_used, member.co_consts))
+    if isinstance(member, cached_property):
+        return _names_used(member.func)
+    function = inspect.unwrap(member) if inspect.isroutine(member) else None
+    return _names_used(function.__code__) if inspect.isfunction(function) else set()
 
 
 def _stray_methods(module: ModuleType) -> list[str]:
@@ -195,7 +190,7 @@ def _stray_methods(module: ModuleType) -> list[str]:
     ]
 
 
-def read_bot_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
+def _read_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
     """The values of a bot's options. A relative path starts from the bot's folder."""
     own = parameters_of(strategy.__init__)
     by_name = {name: each for name, each in own.items() if each.kind is not each.VAR_KEYWORD}
@@ -217,7 +212,7 @@ def read_bot_options(strategy: type[Strategy], bot: Bot) -> dict[str, Any]:
     return options
 
 
-def check_arguments(strategy: partial[Any]) -> tuple[str, ...]:
+def _unfit_arguments(strategy: partial[Any]) -> tuple[str, ...]:
     """What is wrong with the arguments that a `partial` gives its class."""
     init: Any = strategy.func.__init__
     takes = signature((lambda self: None) if init is object.__init__ else init)

@@ -164,7 +164,7 @@ def _with_plugins(layers: list[Layer], registry: Registry, problems: Problems) -
     files = {
         (file.folder, file.text): file
         for node in given("plugins", layers)
-        for file in read_references(node, "plugins", node.place.folder, registry, problems)
+        for file in read_references(node, "plugins", registry, problems)
     }
     try:
         return registry.with_plugins(files.values())
@@ -192,14 +192,14 @@ def _file_layers(reference: Reference, registry: Registry, problems: Problems) -
         if base in chain:
             return layers
         extends = entries.get("extends", Node(BASE, root.place))
-        path, is_installed = _parent(extends, path.parent, registry, problems)
+        path, is_installed = _parent(extends, registry, problems)
         if os.path.realpath(path) in chain:
             loop = " -> ".join(map(str, [*chain.values(), path]))
             problems.stop(extends.place, f"extends: these files extend in a loop: {loop}.")
 
 
-def _parent(node: Node, folder: Path, registry: Registry, problems: Problems) -> tuple[Path, bool]:
-    parents = read_references(node, "extends", folder, registry, problems)
+def _parent(node: Node, registry: Registry, problems: Problems) -> tuple[Path, bool]:
+    parents = read_references(node, "extends", registry, problems)
     if len(parents) != 1:
         problems.stop(node.place, f"extends: name one variant or file, such as {BASE}.")
     try:

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from oldmaid_core.loading.bots.folders import Skipped
-from oldmaid_core.loading.bots.layouts import ID_IN_A_FOLDER
+from oldmaid_core.loading.bots.hand_ins import ID_IN_A_FOLDER
 from oldmaid_core.reading.yaml_file import write_yaml
 from oldmaid_core.report import entries, figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer

@@ -62,6 +62,13 @@ def test_a_method_outside_the_class_gets_a_warning(write):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("decorator", ["functools.cache", "functools.cached_property"])
+def test_a_method_that_only_a_cached_one_calls_gets_none(write, decorator):
+    helpers = f"    @{decorator}\n    def plan(self): self.picks()\n    def picks(self): ..."
+    assert seated(write("mine.py", bot(method="observe", top="import functools") + helpers)).picks
+
+
+@pytest.mark.filterwarnings("error")
 def test_a_method_that_the_bot_calls_itself_gets_none(write):
     code = bot("self.picks = self.arranged()") + "    def arranged(self): return 7"
     assert seated(write("mine.py", code)).picks == 7

@@ -148,6 +148,7 @@ def test_pictures_may_have_a_line_each(write):
         ("deal: {opener: 1}", "1:8", "belongs under `pickup`"),
         ("deck:\n  packs: 2\n  removal: none", "3:3", "starts at the margin"),
         ("dealer:\n  random: {then: same}", "2:3", "write `rule: random`"),
+        ("interlude: {rule: swap_hands, steps: [1 2, x]}", "1:44", '"x" is not a whole number'),
         ("deck: {jokers:1}", "1:8", "space is missing"),
         ("deck: {packs: 1,0}", "1:15", "ambiguous"),
         ("deck:\n  rule: pictures\n  pairs: cat, dog and fish", "3:10", "one item or two"),
