@@ -20,12 +20,12 @@ from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.duel import (
     Evidence,
     StoppingRule,
-    Verdict,
     play_duel,
     repetitions,
     verdict_of,
 )
 from oldmaid_core.tournament.plan import make_plan
+from oldmaid_core.tournament.results import Verdict
 from oldmaid_core.tournament.runner import Runner
 
 MARGIN = 0.02

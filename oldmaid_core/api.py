@@ -12,9 +12,9 @@ from oldmaid_core.loading.variants.file import Changes, Plugins
 from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_output, save_text
 from oldmaid_core.tournament.arguments import read_settings
-from oldmaid_core.tournament.duel import DuelResult, StoppingRule, play_duel
+from oldmaid_core.tournament.duel import StoppingRule, play_duel
 from oldmaid_core.tournament.plan import make_plan
-from oldmaid_core.tournament.results import TournamentResult
+from oldmaid_core.tournament.results import DuelResult, TournamentResult
 from oldmaid_core.tournament.runner import run_plan
 
 Bots = Name | BotClass | Iterable[Name | BotClass]

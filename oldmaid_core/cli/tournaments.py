@@ -108,7 +108,7 @@ def duel(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
     A and B are each a name, a file or file.py:Class, then any :option=value.
     """
     from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.report.duel import format_duel
+    from oldmaid_core.report.standings import format_duel
     from oldmaid_core.tournament.arguments import read_settings
     from oldmaid_core.tournament.duel import StoppingRule, play_duel
 

@@ -1,11 +1,18 @@
-"""The figures of the standings as text, the same in a terminal and on a page."""
+"""The figures of the standings and of a duel as text, the same in a terminal and on a page."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from oldmaid_core.report.text import percent, plural
-from oldmaid_core.tournament.results import Against, OverallStanding, Row, Standing, VariantResult
+from oldmaid_core.tournament.results import (
+    Against,
+    DuelResult,
+    OverallStanding,
+    Row,
+    Standing,
+    VariantResult,
+)
 
 SCORE_MEANING = (
     "The score is the share of a bot's table-mates that finished a match ahead of it, with ties "
@@ -88,13 +95,26 @@ def matches_won_text(row: Standing, variant: VariantResult) -> str:
     return f"{row.matches_won:.1f} of {variant.matches_played[row.name]}"
 
 
-def size_text(variant: VariantResult, rounds: int, seed: int | None = None) -> str:
+def size_text(variant: VariantResult, rounds: int | None = None, seed: int | None = None) -> str:
     """How much was played at a variant, and against whom. `rounds` is the length of a match."""
-    against = f", against {', '.join(variant.against)}" if variant.against else ""
     # Where matches go by place, the variant's own rule says how long they last.
-    length = "" if variant.measure == "place" else f", {rounds:,}-round matches"
+    length = "" if variant.measure == "place" or not rounds else f", {rounds:,}-round matches"
     seeded = "" if seed is None else f", seed {seed}"
-    return (
-        f"{plural(variant.rounds, 'round')} at tables of {variant.table_size}{against} "
-        f"({plural(variant.repetitions, 'repetition')}{length}{seeded})."
-    )
+    return f"{_played(variant)} ({plural(variant.repetitions, 'repetition')}{length}{seeded})."
+
+
+def duel_size_text(duel: DuelResult) -> str:
+    """Where and how long a duel was played, and which way its figures go."""
+    return f"{duel.variant}: {_played(duel)} (seed {duel.seed}). {MEASURES[duel.measure].better}"
+
+
+def _played(result: VariantResult | DuelResult) -> str:
+    against = f", against {', '.join(result.against)}" if result.against else ""
+    return f"{plural(result.rounds, 'round')} at tables of {result.table_size}{against}"
+
+
+def duel_form(duel: DuelResult) -> str:
+    """A format in which neither end of the interval is rounded to zero, or to the other end."""
+    low, high = duel.low or 0, duel.high or 0
+    smallest = min(filter(None, (abs(low), abs(high), (high - low) / 10)), default=1)
+    return f"z.{max(3, -math.floor(math.log10(smallest)))}f"

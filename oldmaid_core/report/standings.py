@@ -1,20 +1,13 @@
-"""The results of a tournament as a table, Markdown, CSV or JSON."""
+"""The results of a tournament or a duel as a table, Markdown, CSV or JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import chain, islice, pairwise
 from textwrap import indent
 from typing import TYPE_CHECKING
 
 from oldmaid_core.report import figures, verdicts
-from oldmaid_core.report.entries import (
-    DistinctFault,
-    distinct_faults,
-    head_count,
-    stray_files,
-    why_skipped,
-)
 from oldmaid_core.report.text import (
     as_csv,
     as_json,
@@ -25,7 +18,15 @@ from oldmaid_core.report.text import (
     plural,
     printable,
 )
-from oldmaid_core.tournament.results import SEAT_COLUMNS, TournamentResult, VariantResult
+from oldmaid_core.tournament.results import (
+    SEAT_COLUMNS,
+    DuelResult,
+    OverallStanding,
+    Shown,
+    Standing,
+    TournamentResult,
+    VariantResult,
+)
 
 if TYPE_CHECKING:
     from oldmaid_core.tournament.results_file import ResultsFile
@@ -36,6 +37,7 @@ _CSV_COLUMNS = (
     *("measure", "place", "warnings", "skipped"),
     *("id", "against_difference", "against_low", "against_high"),
 )
+_DUEL_COLUMNS = ("verdict", "difference", "low", "high", "rounds", "measure")
 
 
 def format_standings(result: TournamentResult, format_: str) -> str:
@@ -45,13 +47,39 @@ def format_standings(result: TournamentResult, format_: str) -> str:
     if format_ == "csv":
         rows = (row for variant in result.variants for row in _csv_rows(result, variant))
         return as_csv(_CSV_COLUMNS, ([row.get(key) for key in _CSV_COLUMNS] for row in rows))
-    markdown = format_ == "markdown"
+    markdown, several = format_ == "markdown", bool(result.variants[1:])
     parts = [verdicts.unfinished_note(result)]
     for variant in result.variants:
-        parts += _section(result, variant, markdown)
-    parts += [_fault(result, fault, markdown) for fault in distinct_faults(result)]
+        parts += _section(variant, markdown, result)
+    parts += (_fault(each, markdown, several) for each in verdicts.distinct_faults(result.variants))
     parts += [*_hand_ins(result, markdown), *_overall(result, markdown)]
     return "\n\n".join(filter(None, parts))
+
+
+def format_duel(duel: DuelResult, format_: str) -> str:
+    """As `table`, `json`, `csv` or `markdown`."""
+    if format_ == "json":
+        return as_json(duel.to_dict())
+    if format_ == "csv":
+        row = [*duel.bots, *(getattr(duel, key) for key in _DUEL_COLUMNS)]
+        return as_csv(["first", "second", *_DUEL_COLUMNS], [row])
+    markdown, form = format_ == "markdown", figures.duel_form(duel)
+    rows = zip(duel.bots, (format(mean, form) for mean in duel.means), strict=True)
+    table = as_table(["bot", figures.MEASURES[duel.measure].header], rows, markdown=markdown)
+    answer, difference, _ = verdicts.duel_verdict(duel)
+    facts = _lines(markdown, figures.duel_size_text(duel))
+    return "\n\n".join([facts, table, _lines(markdown, difference, answer)])
+
+
+def as_text(result: Shown) -> str:
+    """What the command prints of it."""
+    if isinstance(result, TournamentResult):
+        return format_standings(result, "table")
+    if isinstance(result, DuelResult):
+        return format_duel(result, "table")
+    assert isinstance(result, VariantResult)
+    faults = (_fault(each, False, False) for each in verdicts.distinct_faults([result]))
+    return "\n\n".join([*_section(result, False), *faults])
 
 
 def format_matches(file: "ResultsFile", format_: str) -> Iterator[str]:
@@ -77,35 +105,59 @@ def caveats(result: TournamentResult) -> list[str]:
     return list(filter(None, (verdicts.unfinished_note(result), faults)))
 
 
-def _section(result: TournamentResult, variant: VariantResult, markdown: bool) -> list[str]:
-    title = (
-        variant.variant if result.name == variant.variant else f"{result.name}: {variant.variant}"
-    )
+def _section(
+    variant: VariantResult, markdown: bool, run: TournamentResult | None = None
+) -> list[str]:
+    name, words, rows = variant.variant, figures.MEASURES[variant.measure], variant.standings
+    title = f"{run.name}: {name}" if run and run.name != name else name
     if variant.table_size is None:
         return [_lines(markdown, f"{title} has not begun.")]
-    words, rows = figures.MEASURES[variant.measure], variant.standings
-    form = figures.figure_form(rows)
-    columns = {
-        "rank": [figures.rank_text(row) for row in rows],
-        "bot": [row.name for row in rows],
-        words.header: [figures.figure(getattr(row, variant.measure), form) for row in rows],
-        "95% interval": [figures.interval_text(row, form, variant.limits) for row in rows],
+    more = {
         "maid rate": [figures.maid_rate_text(row) for row in rows],
         "matches won": [figures.matches_won_text(row, variant) for row in rows],
     }
     if any(outcomes := [verdicts.outcome(row) for row in rows]):
-        columns[f"against {verdicts.opponents(variant)}"] = [each or "-" for each in outcomes]
+        more[f"against {verdicts.opponents(variant)}"] = [each or "-" for each in outcomes]
     if any(row.faults for row in rows):
-        columns["faults"] = [str(row.faults or "") for row in rows]
-    facts = f"{figures.size_text(variant, result.rounds, result.seed)} {words.better}"
-    why = "" if result.overall else verdicts.why_ranks_are_stricter(rows)
+        more["faults"] = [str(row.faults or "") for row in rows]
+    size = figures.size_text(variant, run.rounds, run.seed) if run else figures.size_text(variant)
+    why = "" if run and run.overall else verdicts.why_ranks_are_stricter(rows)
     return [
-        _heading(title, facts, markdown),
-        as_table(
-            list(columns), zip(*columns.values(), strict=True), markdown=markdown, left=(0, 1)
-        ),
+        _heading(title, f"{size} {words.better}", markdown),
+        _ranking(rows, variant.measure, variant.limits, more, markdown),
         _lines(markdown, *verdicts.verdict(variant), why),
     ]
+
+
+def _overall(result: TournamentResult, markdown: bool) -> list[str]:
+    if not result.overall:
+        return []
+    why = verdicts.why_ranks_are_stricter(result.overall)
+    return [
+        _heading(f"{result.name}: overall", figures.SCORE_MEANING, markdown),
+        _ranking(result.overall, "score", figures.SCORE_LIMITS, {}, markdown),
+        _lines(markdown, *verdicts.headline(result), why),
+    ]
+
+
+def _ranking(
+    rows: Sequence[Standing | OverallStanding],
+    measure: str,
+    limits: figures.Limits,
+    more: dict[str, list[str]],
+    markdown: bool,
+) -> str:
+    form = figures.figure_form(rows)
+    header = figures.MEASURES[measure].header if measure in figures.MEASURES else measure
+    columns = {
+        "rank": [figures.rank_text(row) for row in rows],
+        "bot": [row.name for row in rows],
+        header: [figures.figure(getattr(row, measure), form) for row in rows],
+        "95% interval": [figures.interval_text(row, form, limits) for row in rows],
+        **more,
+    }
+    cells = zip(*columns.values(), strict=True)
+    return as_table(list(columns), cells, markdown=markdown, left=(0, 1))
 
 
 def _heading(title: str, facts: str, markdown: bool) -> str:
@@ -118,9 +170,9 @@ def _lines(markdown: bool, *lines: str) -> str:
     return "\n".join(map(for_markdown if markdown else printable, filter(None, lines)))
 
 
-def _fault(result: TournamentResult, distinct: DistinctFault, markdown: bool) -> str:
+def _fault(distinct: verdicts.DistinctFault, markdown: bool, says_where: bool) -> str:
     fault, variant, elsewhere = distinct
-    where = f" at {variant}" if result.variants[1:] else ""
+    where = f" at {variant}" if says_where else ""
     details = [*fault.traceback.split("\n"), fault.replay and f"To see it: {fault.replay}"]
     block = indent(_lines(False, *details, elsewhere), "    ")
     headline = _lines(markdown, f"Fault ({fault.kind}){where}: {fault.headline}")
@@ -128,33 +180,13 @@ def _fault(result: TournamentResult, distinct: DistinctFault, markdown: bool) ->
 
 
 def _hand_ins(result: TournamentResult, markdown: bool) -> Iterator[str]:
-    strays = [f"Skipped {each.source}: {each.reason}" for each in stray_files(result)]
-    empty = [f"No bot from {each.hand_in}: {why_skipped(each)}" for each in result.empty_hand_ins]
+    why, empty_ones = verdicts.why_skipped, result.empty_hand_ins
+    strays = [f"Skipped {each.source}: {each.reason}" for each in verdicts.stray_files(result)]
+    empty = [f"No bot from {each.hand_in}: {why(each)}" for each in empty_ones]
     for lines in (strays, empty):
         yield "\n".join("- " * markdown + _lines(markdown, line) for line in lines)
     if result.hand_ins:
-        yield f"{head_count(result)}."
-
-
-def _overall(result: TournamentResult, markdown: bool) -> list[str]:
-    if not result.overall:
-        return []
-    form = figures.figure_form(result.overall)
-    rows = [
-        [
-            figures.rank_text(row),
-            row.name,
-            figures.figure(row.score, form),
-            figures.interval_text(row, form, figures.SCORE_LIMITS),
-        ]
-        for row in result.overall
-    ]
-    why = verdicts.why_ranks_are_stricter(result.overall)
-    return [
-        _heading(f"{result.name}: overall", figures.SCORE_MEANING, markdown),
-        as_table(["rank", "bot", "score", "95% interval"], rows, markdown=markdown, left=(0, 1)),
-        _lines(markdown, *verdicts.headline(result), why),
-    ]
+        yield f"{verdicts.head_count(result)}."
 
 
 def _csv_rows(result: TournamentResult, variant: VariantResult) -> Iterator[dict[str, object]]:

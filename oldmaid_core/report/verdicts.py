@@ -1,16 +1,36 @@
-"""Who is best, and who beat the opponents, in words that claim no more than the figures do."""
+"""A result in words that claim no more than the figures do: who is best, and who has no rank."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from oldmaid_core.report.figures import MEASURES, figure_form, interval_text, leaders, ranked_rows
+from oldmaid_core.loading.bots.folders import Skipped
+from oldmaid_core.report.figures import (
+    MEASURES,
+    duel_form,
+    figure_form,
+    interval_text,
+    leaders,
+    ranked_rows,
+)
 from oldmaid_core.report.text import listed, plural
-from oldmaid_core.tournament.results import Lead, Row, Standing, TournamentResult, VariantResult
+from oldmaid_core.running.faults import Fault
+from oldmaid_core.tournament.results import (
+    DuelResult,
+    Lead,
+    Row,
+    Standing,
+    TournamentResult,
+    VariantResult,
+)
 
 Outcome = Literal["better", "worse", "too close"]
 
+FRAME = re.compile(r'File "(.+)", line (\d+)')
+
+_MOST_NAMED = 3
 _NO_WIN = {"worse": "did worse", "too close": "came too close to tell"}
 
 
@@ -190,6 +210,21 @@ def against_everywhere(name: str, variants: Iterable[VariantResult]) -> str:
     return f"{name} {listed([f'beat {opponents(*played)} at {where}', *rest])}."
 
 
+def duel_verdict(duel: DuelResult) -> Verdict:
+    """Which of the two is better, and by how much."""
+    (first, second), form, unit = duel.bots, duel_form(duel), MEASURES[duel.measure].unit
+    answer = {
+        "first": f"{first} is better than {second}.",
+        "second": f"{second} is better than {first}.",
+        "even": f"{first} and {second} are even: they differ by less than {duel.margin:g} {unit}.",
+        "undecided": "The duel is undecided. For an answer, raise --max-rounds or --margin.",
+    }[duel.verdict]
+    interval = "too few repetitions for an interval"
+    if duel.low is not None:
+        interval = f"95% interval {duel.low:{form}} to {duel.high:{form}}"
+    return Verdict(answer, f"Difference: {duel.difference:{form}} {unit} ({interval}).")
+
+
 def unfinished_note(result: TournamentResult) -> str:
     """How far an unfinished run has got; empty for a finished one."""
     if result.finished:
@@ -197,3 +232,64 @@ def unfinished_note(result: TournamentResult) -> str:
     done = sum(variant.repetitions for variant in result.variants)
     asked = plural(result.repetitions * len(result.variants), "repetition")
     return f"This run is unfinished: {done:,} of {asked} are complete, and only those are counted."
+
+
+class DistinctFault(NamedTuple):
+    """One mistake of one bot, however often it showed."""
+
+    first: Fault
+    variant: str
+    """Where it first showed."""
+    elsewhere: str
+    """A sentence on the other variants at which it cost the bot its rank. It may be empty."""
+
+
+def distinct_faults(variants: Iterable[VariantResult]) -> list[DistinctFault]:
+    """Faults are the same if they differ only in their figures and their exceptions' messages."""
+    seen: dict[object, tuple[Fault, dict[int, str]]] = {}
+    for number, variant in enumerate(variants):
+        for fault in variant.faults:
+            what = re.sub(r"\d+", "", fault.problem.partition(":")[0])
+            key = fault.bot, what, *FRAME.findall(fault.message)
+            seen.setdefault(key, (fault, {}))[1][number] = variant.variant
+    found = []
+    for fault, places in seen.values():
+        first, *others = places.values()
+        if others[_MOST_NAMED:]:
+            others = [f"{len(others)} other variants"]
+        elsewhere = f"The same fault cost it its rank at {listed(others)}." if others else ""
+        found.append(DistinctFault(fault, first, elsewhere))
+    return found
+
+
+def head_count(result: TournamentResult) -> str:
+    """`6 hand-ins: 3 ranked, 2 with a fault and 1 with no bot`, or `4 bots`."""
+    if not result.hand_ins:
+        return plural(len(result.settings["bots"]), "bot")
+    rows = [row for variant in result.variants for row in variant.standings]
+    ranked = {row.name for row in result.overall or rows if row.rank_best}
+    faulty = {row.name for row in rows if row.faults}
+    counts = Counter(
+        "ranked" if ranked.intersection(each.bots)
+        else "with a fault" if faulty.intersection(each.bots)
+        else "yet to be ranked" if each.bots
+        else "with no bot"
+        for each in result.hand_ins
+    )  # fmt: skip
+    kinds = ("ranked", "yet to be ranked", "with a fault", "with no bot")
+    parts = listed(f"{counts[kind]} {kind}" for kind in kinds if counts[kind])
+    bots = len(result.settings["bots"])
+    have_more = bots != sum(bool(each.bots) for each in result.hand_ins)
+    in_all = f" ({plural(bots, 'bot')} in all)" * have_more
+    return f"{plural(len(result.hand_ins), 'hand-in')}: {parts}{in_all}"
+
+
+def stray_files(result: TournamentResult) -> list[Skipped]:
+    """What gave no bot, apart from the hand-ins that gave none at all."""
+    empty = {each.hand_in for each in result.empty_hand_ins}
+    return [each for each in result.skipped if each.hand_in not in empty]
+
+
+def why_skipped(each: Skipped) -> str:
+    """The reason, after the name that the student gave the file."""
+    return f"{each.file}: {each.reason}" if each.file else each.reason

@@ -9,24 +9,21 @@ their ratio is a martingale whatever the deviation is, so the chance that it eve
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated
 
 import pydantic
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
-from oldmaid_core.notebook import html_table
 from oldmaid_core.reading.values import Count
 from oldmaid_core.running.jobs import Progress, no_progress
 from oldmaid_core.tournament.plan import Plan, make_plan
-from oldmaid_core.tournament.results import Measure
+from oldmaid_core.tournament.results import DuelResult, Verdict
 from oldmaid_core.tournament.runner import Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
 from oldmaid_core.tournament.statistics import ALPHA
-
-Verdict = Literal["first", "second", "even", "undecided"]
 
 PRIOR_REPETITIONS = 5
 """The prior's precision. More would narrow a long duel's interval, and delay a short one's."""
@@ -39,47 +36,6 @@ class StoppingRule(pydantic.BaseModel):
 
     margin: Annotated[float, pydantic.Field(ge=0, allow_inf_nan=False)] = 0.02
     max_rounds: Count = 1_000_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class DuelResult:
-    """How a duel ended."""
-
-    bots: tuple[str, ...]
-    verdict: Verdict
-    difference: float
-    """The first bot's measure less the second's."""
-    low: float | None
-    high: float | None
-    """None after too few repetitions."""
-    rounds: int
-    """In all, at every table."""
-    variant: str
-    table_size: int
-    against: tuple[str, ...]
-    margin: float
-    seed: int
-    points_per_round: tuple[float, ...]
-    measure: Measure = "points_per_round"
-    means: tuple[float, ...] = ()
-    """Each bot's measure."""
-
-    def __repr__(self) -> str:
-        return f"<DuelResult {' against '.join(self.bots)}: {self.verdict}, {self.rounds} rounds>"
-
-    def _repr_html_(self) -> str:
-        keys = ("verdict", "difference", "low", "high", "rounds")
-        row = dict(zip(self.bots, self.means, strict=True)) | {
-            key: getattr(self, key) for key in keys
-        }
-        return html_table(f"{self.variant}: {self.measure}, where less is better", [row])
-
-    def to_dict(self) -> dict[str, Any]:
-        """The JSON of `oldmaid duel`."""
-        return {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in vars(self).items()
-        }
 
 
 def verdict_of(interval: tuple[float, float] | None, margin: float) -> Verdict:

@@ -1,4 +1,4 @@
-"""What a tournament found."""
+"""What a tournament or a duel found."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -8,18 +8,42 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from oldmaid_core.game.events import Event
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import HandIn
-from oldmaid_core.notebook import html_table
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import BEHAVIOUR
 
 Measure = Literal["points_per_round", "place"]
 """The figure by which a variant's bots are ranked."""
+Verdict = Literal["first", "second", "even", "undecided"]
 
 SEAT_COLUMNS = (
     *("variant", "repetition", "match", "seat", "bot"),
     *("points", "place", "rounds", "maids", "draws", "stood_in"),
 )
 """Of the row for one seat in one match."""
+
+
+class Shown:
+    """A result that `print` and IPython give as the command does, and a notebook as the report."""
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        # IPython would prefer a subclass's own `__repr__` to `_repr_pretty_`.
+        return f"<{type(self).__name__} {self._summary()}>"
+
+    def __str__(self) -> str:
+        from oldmaid_core.report.standings import as_text
+
+        return as_text(self)
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from oldmaid_core.report.html.pages import for_notebook
+
+        return for_notebook(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,8 +128,8 @@ class Details:
     """The first round of the first match, with nothing hidden."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class VariantResult:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class VariantResult(Shown):
     """The standings at one variant, from its complete repetitions."""
 
     variant: str
@@ -130,22 +154,9 @@ class VariantResult:
     lead: Lead | None = None
     """None if first place is sure, or if there are no intervals."""
 
-    def __repr__(self) -> str:
-        return f"<VariantResult {self.variant}: {len(self.standings)} bots, {self.rounds} rounds>"
-
-    def _repr_html_(self) -> str:
-        keys = (
-            "name",
-            "rank_best",
-            "rank_worst",
-            self.measure,
-            "low",
-            "high",
-            "maid_rate",
-            "faults",
-        )
-        rows = [{key: getattr(row, key) for key in keys} for row in self.standings]
-        return html_table(f"{self.variant}, {self.rounds:,} rounds", rows)
+    def _summary(self) -> str:
+        faults = ", with faults" * bool(self.faults)
+        return f"{self.variant}: {len(self.standings)} bots, {self.rounds} rounds{faults}"
 
     def to_dict(self) -> dict[str, Any]:
         """As in the JSON of `oldmaid run`."""
@@ -162,8 +173,8 @@ class VariantResult:
         }
 
 
-@dataclass(frozen=True, kw_only=True)
-class TournamentResult:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TournamentResult(Shown):
     """The standings at every variant."""
 
     name: str
@@ -190,14 +201,11 @@ class TournamentResult:
     behaviour: int = field(default=BEHAVIOUR, compare=False)
     """The version of the engine's play that gave it."""
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         first, *others = (each.variant for each in self.variants)
         where = f"{len(self.variants)} variants" if others else first
-        return f"<TournamentResult {self.name}: {len(self.settings['bots'])} bots at {where}>"
-
-    def _repr_html_(self) -> str:
-        overall = [html_table("overall", map(asdict, self.overall))] if self.overall else []
-        return "\n".join([*overall, *(variant._repr_html_() for variant in self.variants)])
+        faults = ", with faults" * any(each.faults for each in self.variants)
+        return f"{self.name}: {len(self.settings['bots'])} bots at {where}{faults}"
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `oldmaid run`."""
@@ -210,4 +218,40 @@ class TournamentResult:
             **overall,
             "skipped": [{"source": each.source, "reason": each.reason} for each in self.skipped],
             "hand_ins": [{**asdict(each), "bots": list(each.bots)} for each in self.hand_ins],
+        }
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class DuelResult(Shown):
+    """How a duel ended."""
+
+    bots: tuple[str, ...]
+    verdict: Verdict
+    difference: float
+    """The first bot's measure less the second's."""
+    low: float | None
+    high: float | None
+    """None after too few repetitions."""
+    rounds: int
+    """In all, at every table."""
+    variant: str
+    table_size: int
+    against: tuple[str, ...]
+    margin: float
+    seed: int
+    points_per_round: tuple[float, ...]
+    measure: Measure = "points_per_round"
+    means: tuple[float, ...] = ()
+    """Each bot's measure."""
+
+    def _summary(self) -> str:
+        first, second = self.bots[::-1] if self.verdict == "second" else self.bots
+        link = {"even": "is even with", "undecided": "is undecided against"}.get(self.verdict)
+        return f"{first} {link or 'beat'} {second} after {self.rounds} rounds"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON of `oldmaid duel`."""
+        return {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in vars(self).items()
         }

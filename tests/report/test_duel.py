@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from oldmaid_core.report.duel import format_duel
-from oldmaid_core.tournament.duel import DuelResult
+from oldmaid_core.report.standings import format_duel
+from oldmaid_core.tournament.results import DuelResult
 
 RESULT = DuelResult(
     bots=("=sly", "a|b"),

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from oldmaid_core.game.errors import ConfigError, suggestion
 from oldmaid_core.report import verdicts
-from oldmaid_core.report.entries import FRAME, head_count
 from oldmaid_core.report.figures import rank_text, ranked_rows
 from oldmaid_core.report.html.layout import bots_by_variants
-from oldmaid_core.report.verdicts import Verdict
+from oldmaid_core.report.verdicts import FRAME, Verdict, head_count
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.tournament.results import Details, TournamentResult, VariantResult
 

@@ -4,7 +4,9 @@ A page for one bot's author, or for everybody, is made from values that lack wha
 must not see, so no template can let anything slip.
 """
 
+import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,14 +15,14 @@ from markupsafe import Markup
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import ID_IN_A_FOLDER
 from oldmaid_core.reading.yaml_file import write_yaml
-from oldmaid_core.report import entries, figures, verdicts
+from oldmaid_core.report import figures, verdicts
 from oldmaid_core.report.html import layout, luck, viewer
 from oldmaid_core.report.html.feedback import feedback_for
 from oldmaid_core.report.rule_sheet import rules_at
 from oldmaid_core.report.text import ordinal, percent, plural, printable
 from oldmaid_core.tournament.header import variants_played
 from oldmaid_core.tournament.replay import Replay
-from oldmaid_core.tournament.results import TournamentResult, VariantResult
+from oldmaid_core.tournament.results import DuelResult, Shown, TournamentResult, VariantResult
 
 _PROBLEMS = {
     "error": "it raised an exception",
@@ -34,15 +36,24 @@ def tournament_page(result: TournamentResult, bot: str | None = None, public: bo
     """The report of a run, finished or not: in full, for a `bot`'s author or the `public`."""
     if bot is not None:
         return render("feedback.html", feedback=feedback_for(result, bot))
+    report = partial(render, "tournament.html", in_full=not public, in_notebook=False)
     if not public:
-        played = list(variants_played(result))
-        return render("tournament.html", result=result, played=played, in_full=True)
-    page = render("tournament.html", result=for_everybody(result), in_full=False)
+        return report(result=result, played=list(variants_played(result)))
+    page = report(result=for_everybody(result))
     # A name may hold that of an export's folder, to tell two bots apart, and with it an id.
     numbers: dict[str, int] = {}
     return ID_IN_A_FOLDER.sub(
         lambda found: f" #{numbers.setdefault(found[0], len(numbers) + 1)}", page
     )
+
+
+def for_notebook(result: Shown) -> str:
+    """The verdict, the standings and the faults, as they are in the report."""
+    parts = {VariantResult: "variant_notebook.html", DuelResult: "duel_notebook.html"}
+    template = parts.get(type(result), "tournament.html")
+    html = render(template, result=result, in_full=True, in_notebook=True)
+    # A notebook may show several results, and a link would lead to the first of them.
+    return re.sub(r' (id|href)="[^"]*"', "", html)
 
 
 def replay_page(replay: Replay) -> str:
@@ -56,7 +67,7 @@ def render(template: str, **values: object) -> str:
 
 
 def _environment() -> Environment:
-    modules = entries, figures, layout, luck, verdicts, viewer
+    modules = figures, layout, luck, verdicts, viewer
     environment = Environment(
         loader=PackageLoader("oldmaid_core.report.html"),
         autoescape=True,
