@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-SPEED = ("speed", "scale", "pages")
+SPEED = ("speed", "scale", "pages", "check")
 OTHERS = ("limits", "isolation", "odds", "duel", "coverage", "ladder", "rl", "by_name")
 
 

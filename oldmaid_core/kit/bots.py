@@ -1,13 +1,13 @@
 """Checking one bot, by playing it at many tables. `oldmaid replay` can show each match again."""
 
-import math
 import re
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from enum import IntEnum
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from oldmaid_core.game.errors import OldMaidError, warn
@@ -27,12 +27,10 @@ from oldmaid_core.report.text import plural
 from oldmaid_core.running.faults import Fault, FaultError
 from oldmaid_core.running.jobs import JobResult, MatchJob, Score, Timing
 from oldmaid_core.running.play import play, score
+from oldmaid_core.running.supervisor import Supervisor, result_of
 from oldmaid_core.tournament.plan import Plan, PlannedVariant
 from oldmaid_core.tournament.runner import REPORTED_FAULTS
 from oldmaid_core.tournament.schedule import USUAL_TABLE
-
-Play = Callable[[MatchJob], JobResult]
-"""It must play every match in the same process, so that state which outlives a match shows."""
 
 PATIENCE = 15
 """Seconds for each half of the check, after which a slow bot is sent to no further table."""
@@ -142,102 +140,168 @@ def check_class(bot: Bot, tables: Sequence[Fixture]) -> Check:
 
     check = Check(source=bot.origin, name=bot.name, kind="bot")
     check = check.with_problems(misspelt_methods(bot.strategy.func))  # type: ignore[arg-type]
-    return check_play(check, bot, tables, play_here)
+    return _with_visits(check, tables, _BotTrial(bot, play_here).run(tables))
 
 
 def check_play(
-    check: Check, bot: Bot, tables: Sequence[Fixture], do: Play, arguments: Sequence[str] = ()
+    check: Check,
+    bot: Bot,
+    tables: Sequence[Fixture],
+    workers: Sequence[Supervisor],
+    arguments: Sequence[str],
 ) -> Check:
-    """Add what play shows to a bot's check. `arguments` enter the bot in a command, if any can."""
-    trial = _BotTrial(bot, do, arguments)
-    try:
-        trial.run(tables)
-    except OldMaidError as error:
-        check = check.with_error(error)
+    """Add what play shows to a bot's check. `arguments` enter the bot in a command.
+
+    The variants are dealt round the workers, so that each plays the same matches on any machine.
+    """
+    trials = [_BotTrial(bot, worker.do, arguments) for worker in workers]
+    with ThreadPoolExecutor(len(trials)) as threads:
+        try:
+            shares = [
+                threads.submit(trial.run, tables, share, len(trials))
+                for share, trial in enumerate(trials)
+            ]
+            # Each size's seating takes a search, which is cached. No worker need wait for it.
+            for table in {table.players: table for table in tables}.values():
+                table.matches(bot)
+            visits = [visit for share in shares for visit in result_of(share)]
+        except BaseException:
+            for worker in workers:
+                worker.cancel()
+            raise
+    return _with_visits(check, tables, visits)
+
+
+class _Stage(IntEnum):
+    MAIN_TABLES = 0
+    REPEAT = 1
+    OTHER_TABLES = 2
+
+
+class _Visit(NamedTuple):
+    """What came of one table."""
+
+    stage: _Stage
+    table: Fixture
+    timings: Sequence[Timing] = ()
+    mistake: object = None
+    """The same for problems that have one cause."""
+    problem: str | OldMaidError = ""
+    is_last: bool = False
+    """Whether it would be costly or useless to go on."""
+    is_late: bool = False
+    """Whether there was no time left to play there."""
+
+
+def _until_enough(visits: Iterable[_Visit]) -> Iterator[_Visit]:
+    mistakes = set()
+    for visit in visits:
+        yield visit
+        mistakes |= {visit.mistake} - {None}
+        if visit.is_last or len(mistakes) == REPORTED_FAULTS:
+            return
+
+
+def _with_visits(check: Check, tables: Sequence[Fixture], visits: Iterable[_Visit]) -> Check:
+    """The check, with just what would have been found if one worker had made all the visits."""
+    order = {id(table): number for number, table in enumerate(tables)}
+    visits = [*_until_enough(sorted(visits, key=lambda each: (each.stage, order[id(each.table)])))]
+    problems: dict[object, str] = {}
+    for visit in visits:
+        if isinstance(visit.problem, OldMaidError):
+            check = check.with_error(visit.problem)
+        elif visit.problem:
+            problems.setdefault(visit.mistake, visit.problem)
     tried = plural(_count(tables), "table")
-    if _count(trial.visited) < _count(tables):
-        tried = f"{_count(trial.visited):,} of {tried}"
-    warnings = [_CUT_SHORT.format(tried=tried)] * trial.is_cut_short
+    if (played := _count(each.table for each in visits if not each.is_late)) < _count(tables):
+        tried = f"{played:,} of {tried}"
+    warnings = [_CUT_SHORT.format(tried=tried)] * any(visit.is_late for visit in visits)
     return replace(
-        check.with_problems(trial.problems.values()),
+        check.with_problems(problems.values()),
         warnings=(*check.warnings, *warnings),
         tried=tried,
-        seconds=_seconds(trial.timings),
+        seconds=_seconds([timing for visit in visits for timing in visit.timings]),
     )
 
 
 class _BotTrial:
-    """The matches that one bot has played so far, and what they have shown."""
+    """One bot's matches in one process, so that any state which outlives a match shows."""
 
-    def __init__(self, bot: Bot, do: Play, arguments: Sequence[str]) -> None:
+    def __init__(
+        self, bot: Bot, do: Callable[[MatchJob], JobResult], arguments: Sequence[str] = ()
+    ) -> None:
         self._bot = bot
         self._play = do
         self._arguments = arguments
-        self._has_stopped = False
-        self._to_repeat: list[tuple[Fixture, MatchJob, JobResult]] = []
-        self.is_cut_short = False
-        self.visited: list[Fixture] = []
-        self.problems: dict[object, str] = {}
-        self.timings: list[Timing] = []
+        self._to_repeat: list[tuple[Fixture, MatchJob, JobResult, int]] = []
 
-    def run(self, tables: Sequence[Fixture]) -> None:
-        for table in self._in_time(table for table in tables if table.is_main):
-            self._visit(table)
-        # The repeat comes in the clock's next second, so that even `int(time()) % 2` changes.
-        next_second = math.floor(time.time()) + 1
-        others = deque(table for table in tables if not table.is_main)
-        while others and time.time() < next_second and not self._has_stopped:
-            self._visit(others.popleft())
-        if not self._has_stopped:
-            time.sleep(min(1, max(0, next_second - time.time())))
-            self._repeat()
-        for table in self._in_time(others):
-            self._visit(table)
+    def run(self, tables: Sequence[Fixture], share: int = 0, shares: int = 1) -> list[_Visit]:
+        """Play at the tables of one share of the variants, until enough has been found."""
+        ours = [*dict.fromkeys(table.planned.arguments for table in tables)][share::shares]
+        tables = [table for table in tables if table.planned.arguments in ours]
+        seconds = shares * _SECONDS_FOR_A_TABLE  # the shares may have one core between them
+        stages = (
+            self._in_time(_Stage.MAIN_TABLES, [each for each in tables if each.is_main], seconds),
+            self._repeat(),
+            self._in_time(
+                _Stage.OTHER_TABLES, [each for each in tables if not each.is_main], seconds
+            ),
+        )
+        return list(_until_enough(chain(*stages)))
 
-    def _in_time(self, tables: Iterable[Fixture]) -> Iterator[Fixture]:
+    def _in_time(self, stage: _Stage, tables: list[Fixture], seconds: float) -> Iterator[_Visit]:
         deadline = time.monotonic() + PATIENCE
         for table in tables:
-            if self._has_stopped:
-                return
             if time.monotonic() > deadline:
-                self.is_cut_short = True
+                yield _Visit(stage, table, is_late=True)
                 return
-            deadline += _SECONDS_FOR_A_TABLE
-            yield table
+            deadline += seconds
+            try:
+                yield self._visit(stage, table)
+            except OldMaidError as error:
+                yield _Visit(stage, table, problem=error, is_last=True)
 
-    def _visit(self, table: Fixture) -> None:
-        self.visited.append(table)
+    def _visit(self, stage: _Stage, table: Fixture) -> _Visit:
+        timings: list[Timing] = []
+        visit = _Visit(stage, table, timings)
         for match in table.matches(self._bot):
-            job = replace(match.job, narrate=sys.maxsize) if table.is_main else match.job
+            job = replace(match.job, narrate=sys.maxsize * table.is_main, keeps_variant=True)
             done = self._play(replace(job, timed=table.is_main))
             if not isinstance(done.answer, Score):
-                self._note(done.faults[0], table, match)
-                return
+                return self._with_fault(visit, done.faults[0], match)
             if table.is_main:
-                self._to_repeat.append((table, job, done))
+                self._to_repeat.append((table, job, done, int(time.time())))
             if done.answer.timings:
                 # Calls of `observe` cost time, but would lower the mean if they were counted.
                 timing = done.answer.timings[match.seat]
-                self.timings.append(timing._replace(decisions=_draws_of(match.seat, done)))
+                timings.append(timing._replace(decisions=_draws_of(match.seat, done)))
+        return visit
 
-    def _note(self, fault: Fault, table: Fixture, match: _Match) -> None:
+    def _with_fault(self, visit: _Visit, fault: Fault, match: _Match) -> _Visit:
         when = f" in round {fault.round}" if fault.round else ""
         whose = "" if fault.seat == match.seat else "an opponent's "
-        lines = [f"{whose}{fault.problem}, at {table}{when}", fault.traceback]
+        lines = [f"{whose}{fault.problem}, at {visit.table}{when}", fault.traceback]
         if self._arguments:
             lines.append(f"To see it: {fault.replay_command([*self._arguments, *match.arguments])}")
         # One mistake shows at many tables, with other numbers each time.
         place = re.findall(r'File ".*", line \d+', fault.traceback)[-1:]
-        mistake = fault.kind, fault.problem.split()[0], *place
-        self.problems.setdefault(mistake, "\n".join(filter(None, lines)))
-        is_costly = fault.kind in ("timeout", "crash")
-        self._has_stopped = is_costly or len(self.problems) == REPORTED_FAULTS
+        return visit._replace(
+            mistake=(fault.kind, fault.problem.split()[0], *place),
+            problem="\n".join(filter(None, lines)),
+            is_last=fault.kind in ("timeout", "crash"),
+        )
 
-    def _repeat(self) -> None:
-        for table, job, done in self._to_repeat:
-            if round_ := _first_difference(done, self._play(job)):
-                self.problems[_UNREPEATABLE] = _UNREPEATABLE.format(round=round_, table=table)
-                return
+    def _repeat(self) -> Iterator[_Visit]:
+        """Each comes in the clock's next second, so that even `int(time()) % 2` changes."""
+        for table, job, done, second in self._to_repeat:
+            time.sleep(min(1, max(0, second + 1 - time.time())))
+            try:
+                if round_ := _first_difference(done, self._play(job)):
+                    problem = _UNREPEATABLE.format(round=round_, table=table)
+                    yield _Visit(_Stage.REPEAT, table, mistake=_UNREPEATABLE, problem=problem)
+                    return
+            except OldMaidError as error:
+                yield _Visit(_Stage.REPEAT, table, problem=error, is_last=True)
 
 
 def _draws_of(seat: int, done: JobResult) -> int:

@@ -6,9 +6,9 @@ import re
 import sys
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,8 @@ from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.runner import Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
 
+_WORKERS = 2
+"""For one bot, on any machine. What a bot that keeps state does depends on how many there are."""
 _TRIAL_ROUNDS = 5
 _NEEDS_NO_BOT = re.compile(r"test_.*|.*_test|conftest|__init__")
 _NOT_FROM_TEST_CODE = re.compile(r"raised (Syntax|Indentation|Tab|Import|ModuleNotFound|Name)Error")
@@ -66,8 +68,7 @@ def check_all(
     Bots play at `variants`, or else at every installed variant.
     """
     targets = find_targets(texts, registry)
-    has_bots = any(isinstance(target, Bot) for target in targets)
-    tables = tables_for(variants, registry) if has_bots else []
+    tables = cache(partial(tables_for, variants, registry))
     settings = read_settings(registry, **options)
     importers = _importers(targets)
     files = [target for target in targets if isinstance(target, Path)]
@@ -76,9 +77,15 @@ def check_all(
         for number, target in enumerate(targets):
             progress("checking", number, len(targets))
             if isinstance(target, Bot):
-                # A worker of its own, so that what one file does to its process fails no other.
-                with closing(Supervisor(settings.limits)) as own:
-                    found = _check_python(target, tables, files, settings, own)
+                # Workers of its own, so that what one file does to its process fails no other.
+                with ExitStack() as stack:
+                    own = [
+                        stack.enter_context(closing(Supervisor(settings.limits)))
+                        for _ in range(min(len(variants) or _WORKERS, _WORKERS))
+                    ]
+                    for worker in own:
+                        worker.start()  # which takes as long as loading the variants
+                    found = _check_python(target, tables(), files, settings, own)
                 checks += found or [_check_empty_file(target, importers)]
             elif isinstance(target, Skipped):
                 check = Check(source=target.source, name=target.hand_in or "", kind="hand-in")
@@ -93,10 +100,10 @@ def _check_python(
     tables: Sequence[Fixture],
     variants: Sequence[Path],
     settings: Settings,
-    supervisor: Supervisor,
+    workers: Sequence[Supervisor],
 ) -> list[Check]:
     """A check for each bot and rule in a file, or for an installed bot or a program."""
-    file = _file_check(bot)
+    file, supervisor = _file_check(bot), workers[0]
     code = bot.source.code if bot.source else b""
     if tests := unguarded(code):
         return [file.with_problems(tests)]
@@ -114,7 +121,7 @@ def _check_python(
         if not found.problems:
             typed = each.installed or ":".join(filter(None, (each.origin, each.class_name)))
             arguments = settings.arguments(bots=[typed + each.suffix])
-            check = check_play(check, each, tables, supervisor.do, arguments)
+            check = check_play(check, each, tables, workers, arguments)
         checks.append(check)
     return checks
 

@@ -32,8 +32,6 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Settings
 from oldmaid_core.loading.variants.dump import settings_of
 from oldmaid_core.loading.variants.file import BASE, read_variant
-from oldmaid_core.odds.fairest import tweaks_by_stage
-from oldmaid_core.odds.shortcuts import dealt_sizes, lists_swaps, swaps_at
 from oldmaid_core.reading.values import read_model
 from oldmaid_core.reading.words import find_word, fold
 from oldmaid_core.report.check import Check
@@ -367,6 +365,10 @@ def try_closely(copy: Variant, variant: Variant, players: int) -> None:
 
 def _try_promises(variant: Variant, players: int) -> None:
     """Try what play does not: a `tabulable` deal, what an interlude promises, and tweaks."""
+    # They bring NumPy, which is slow to import, and which the check of a bot does not need.
+    from oldmaid_core.odds.fairest import tweaks_by_stage
+    from oldmaid_core.odds.shortcuts import dealt_sizes, lists_swaps, swaps_at
+
     if variant.stages["deal"].untabulable is None:
         dealt_sizes(variant, players)
     if not variant.has_interludes:

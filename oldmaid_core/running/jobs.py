@@ -49,6 +49,8 @@ class MatchJob:
     """Time each decision."""
     last_round: int | None = None
     """Stop after this round. The bots are not told."""
+    keeps_variant: bool = False
+    """Keep the variant however many others come after it, since it will be played again."""
 
 
 @dataclass(frozen=True)

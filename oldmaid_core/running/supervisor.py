@@ -119,7 +119,7 @@ class Supervisor:
 
     def _attempt(self, request: Request) -> Iterator[tuple[Job, Reply, str]]:
         """As far as the first trouble: each job, its reply, and what the plugins printed."""
-        worker, message = self._started(), pickle.dumps(request)
+        worker, message = self.start(), pickle.dumps(request)
         for job in request.jobs:
             reply, printed = self._receive(worker, message, job)
             if self._cancelled:
@@ -150,7 +150,8 @@ class Supervisor:
                 reply = Reply(error=f"{who} {death.how}.\n{death.traceback}".rstrip())
         return reply._replace(result=replace(reply.result, story=tuple(story))), printed.getvalue()
 
-    def _started(self) -> WatchedProcess:
+    def start(self) -> WatchedProcess:
+        """The worker, which is started if there is none. This does not wait for it."""
         if INSIDE_OURS in os.environ:
             raise ConfigError(
                 "a bot's file starts a tournament when it is imported. "

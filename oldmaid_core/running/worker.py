@@ -7,7 +7,7 @@ import traceback
 from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from time import perf_counter
 
 from oldmaid_core.game.errors import OldMaidError
@@ -66,7 +66,7 @@ class _Worker:
         self._stdio = StandardIO(self._on_print)
         self._watch = self._stdio.watch
         self._registry = workers_registry()
-        self._variant = lru_cache(maxsize=2)(self._build)
+        self._recent, self._kept = lru_cache(maxsize=2)(self._build), cache(self._build)
         self._state: SharedState | None = None
         gc.freeze()
 
@@ -91,7 +91,9 @@ class _Worker:
         if request.is_retry:
             self._processes.end(job.bots)
         try:
-            variant = self._variant(job.variant) if isinstance(job, MatchJob) else None
+            variant = None
+            if isinstance(job, MatchJob):
+                variant = (self._kept if job.keeps_variant else self._recent)(job.variant)
             if sharing and not self._state:
                 self._state = SharedState()
             reply = Reply(

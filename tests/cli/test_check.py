@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import shlex
 import sys
 import textwrap
@@ -181,3 +182,19 @@ def test_every_hand_in_of_a_zip_gets_a_row(write, oldmaid):
     assert (ann["name"], bo["name"], bo["status"]) == ("Ann", "Bo", "failed")
     replay = oldmaid(*shlex.split(ann["problems"][0].partition("To see it: oldmaid ")[2]))
     assert "pick answered -1" in replay.stderr
+
+
+def test_findings_come_in_the_order_of_the_tables_whichever_worker_made_them(write, oldmaid):
+    """The first worker plays `a` and `c`, and the second `b`. Main tables come first."""
+    mistakes = {("a", 2): "1 / 0", ("b", 2): "[][0]", ("b", 3): "{}[0]", ("c", 3): "int('')"}
+    lines = [f"if place == {place}: {code}" for place, code in mistakes.items()]
+    body = ["place = self.rules.settings['name'], self.rules.players", *lines, "return 0"]
+    write("brittle.py", PICKS.format("\n        ".join(body)))
+    files = [write(f"{name}.yaml", "players: {min: 2, max: 3}") for name in "abc"]
+    result = oldmaid(
+        "check", "brittle.py", *(f"--variant={file}" for file in files), "--format=json"
+    )
+    (row,) = json.loads(result.stdout)["checks"]
+    places = [re.search(r"at (.) with (.) players", each).groups() for each in row["problems"]]
+    assert places == [("b", "3"), ("c", "3"), ("a", "2")]
+    assert row["tried"] == "4 of 6 tables"

@@ -79,7 +79,7 @@ def test_play_that_differs_between_two_runs_of_a_seed_is_found(source):
         def __init__(self):
             self.rng.seed(source())
 
-    (problem,) = problems(Restless)
+    (problem,) = problems(Restless, "classic")  # a short round may be the same by chance
     assert problem.startswith("its play differs between two runs of one seed, first in round 1")
 
 
