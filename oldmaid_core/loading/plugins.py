@@ -1,4 +1,4 @@
-"""One plugin: checking its hooks, asking what it offers, and calling it without being hung."""
+"""One plugin: importing it within a time limit, checking its hooks, and asking what it offers."""
 
 import _thread
 import inspect
@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -17,13 +17,22 @@ from typing import Any, NamedTuple, NoReturn
 
 import pluggy
 
-from oldmaid_core.game.errors import PluginError, blaming, own_traceback, raised, suggestion, warn
+from oldmaid_core.game.errors import (
+    ConfigError,
+    PluginError,
+    blaming,
+    own_traceback,
+    raised,
+    suggestion,
+    summarise,
+    warn,
+)
 from oldmaid_core.game.events import Event
 from oldmaid_core.game.hookspecs import HOOK_OF_STAGE, PROJECT, STAGES, PluginHooks, hook_names
 from oldmaid_core.game.rule import MODIFIER, Rule, hook_options, stage_of
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.source import Source, classes_defined
+from oldmaid_core.loading.code.source import Source, classes_defined, package_of, unfinished_classes
 
 STRATEGY = "strategy"
 VARIANT = "variant"
@@ -84,7 +93,40 @@ def _manager_of(*modules: ModuleType) -> pluggy.PluginManager:
     return manager
 
 
-def read_plugin(module: ModuleType, origin: str, source: Source | None) -> Plugin:
+def installed_plugins(built_in_only: bool) -> list[Plugin]:
+    """The packages that have an entry point, ours first. A broken one gives a warning."""
+    from importlib.metadata import entry_points  # an isolated bot's process never needs it
+
+    # With pluggy's own `load_setuptools_entrypoints`, one broken package would stop the rest.
+    plugins = []
+    for entry in entry_points(group=PROJECT):
+        origin = entry.dist.name if entry.dist else entry.name
+        if built_in_only and origin != PROJECT:
+            continue
+        try:
+            with redirect_stdout(sys.stderr):
+                plugins.append(_read_plugin(entry.load(), origin, None))
+        except (Exception, SystemExit) as error:
+            why = error if isinstance(error, PluginError) else summarise(error)
+            warn(f'the installed plugin "{origin}" could not be loaded, and is left out: {why}')
+    return sorted(plugins, key=lambda plugin: (plugin.origin != PROJECT, plugin.origin))
+
+
+def plugin_in(source: Source) -> Plugin:
+    """Import a plugin file."""
+    path = Path(source.path)
+    origin = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    with redirect_stdout(sys.stderr):
+        try:
+            module = package_of(source).import_main()
+        except (Exception, SystemExit) as error:
+            raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
+        for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):
+            warn(f"{origin}: {warning}")
+        return _read_plugin(module, origin, source)
+
+
+def _read_plugin(module: ModuleType, origin: str, source: Source | None) -> Plugin:
     """Ask a module what it offers. It has a manager to itself, so every answer is its own."""
     try:
         manager = _manager_of(module)

@@ -4,31 +4,16 @@ import copy
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from oldmaid_core.game.annotations import USUAL_NAMES
-from oldmaid_core.game.errors import (
-    ConfigError,
-    PluginError,
-    own_traceback,
-    quoted,
-    suggestion,
-    summarise,
-    warn,
-)
+from oldmaid_core.game.errors import ConfigError, PluginError, quoted, suggestion, warn
 from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
-from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.source import (
-    Pickled,
-    Source,
-    package_of,
-    read_source,
-    unfinished_classes,
-)
+from oldmaid_core.loading.code.source import Pickled, Source, read_source
 from oldmaid_core.loading.plugins import (
     BROKEN_RULE,
     STRATEGY,
@@ -36,9 +21,10 @@ from oldmaid_core.loading.plugins import (
     VARIANT,
     Offer,
     Plugin,
+    installed_plugins,
     key_of,
     listener_of,
-    read_plugin,
+    plugin_in,
     time_limit,
 )
 from oldmaid_core.loading.settings import Name, Reference
@@ -71,7 +57,7 @@ class Registry:
         self._used: set[object] = set()
         self.paths_found: set[Path] = set()
         """Each file that has been looked up, here or in a registry that was made from this."""
-        self._installed = _installed_plugins(built_in_only)
+        self._installed = installed_plugins(built_in_only)
         self._gather([])
 
     def with_plugins(self, plugins: Iterable[AnyPlugin]) -> "Registry":
@@ -183,7 +169,7 @@ class Registry:
                 self.paths_found.update(source.paths())
                 return self._load(source)
         if isinstance(plugin, Source):
-            self._files[plugin] = self._files.get(plugin) or _plugin_in(plugin)
+            self._files[plugin] = self._files.get(plugin) or plugin_in(plugin)
             return plugin
         rule = plugin.load() if isinstance(plugin, Pickled) else plugin
         if isinstance(rule, type) and issubclass(rule, Rule):
@@ -211,37 +197,6 @@ class Registry:
             for each in offers
             if each.origin != PROJECT or (each.kind, fold(each.name)) not in taken
         ]
-
-
-def _installed_plugins(built_in_only: bool) -> list[Plugin]:
-    from importlib.metadata import entry_points  # an isolated bot's process never needs it
-
-    # With pluggy's own `load_setuptools_entrypoints`, one broken package would stop the rest.
-    plugins = []
-    for entry in entry_points(group=PROJECT):
-        origin = entry.dist.name if entry.dist else entry.name
-        if built_in_only and origin != PROJECT:
-            continue
-        try:
-            with redirect_stdout(sys.stderr):
-                plugins.append(read_plugin(entry.load(), origin, None))
-        except (Exception, SystemExit) as error:
-            why = error if isinstance(error, PluginError) else summarise(error)
-            warn(f'the installed plugin "{origin}" could not be loaded, and is left out: {why}')
-    return sorted(plugins, key=lambda plugin: (plugin.origin != PROJECT, plugin.origin))
-
-
-def _plugin_in(source: Source) -> Plugin:
-    path = Path(source.path)
-    origin = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    with redirect_stdout(sys.stderr):
-        try:
-            module = package_of(source).import_main()
-        except (Exception, SystemExit) as error:
-            raise ConfigError(f"{origin} cannot be imported:\n{own_traceback(error)}") from None
-        for warning in unfinished_classes(module, Rule) + unfinished_classes(module, Strategy):
-            warn(f"{origin}: {warning}")
-        return read_plugin(module, origin, source)
 
 
 @cache
