@@ -12,7 +12,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 ENGINE = ("answers", "chance", "match", "pack", "referee", "round", "turns")
-RUNNING = ("isolated", "loop", "pipes", "proxy", "tally")
+RUNNING = ("players", "proxy", "tally")
 MASTERMIND = ("budget", "forecast", "notes", "opponent", "shapes", "sorting", "whereabouts")
 # Two libraries that do not link to each other. In a checkout, Python finds the core's source
 # beside the installed plugins.
@@ -32,7 +32,7 @@ MYPY_SETTINGS = """
 [mypy]
 follow_imports = skip
 ignore_missing_imports = True
-[mypy-oldmaid_core,oldmaid_core.game.*,oldmaid_core.running.watch]
+[mypy-oldmaid_core,oldmaid_core.game.*,oldmaid_core.running.faults]
 follow_imports = silent
 """
 

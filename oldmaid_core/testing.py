@@ -24,9 +24,9 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import BASE
 from oldmaid_core.report.check import Check, exit_status, format_checks
+from oldmaid_core.running.faults import new_watch
 from oldmaid_core.running.in_process import bots_named, variant_named
-from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import new_watch
+from oldmaid_core.running.players import Seat
 from oldmaid_core.stepping import Game, stacked_game
 
 __all__ = ["check", "make_bot", "make_game", "make_view"]

@@ -158,7 +158,7 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
     if not html or format_ == "json":
         console.emit(format_replay(match, format_))
     if pdb and match.fault and match.fault.kind == "error":
-        from oldmaid_core.running.debugger import debug
+        from oldmaid_core.running.play import debug
 
         with chdir(folder):
             debug(match.job)

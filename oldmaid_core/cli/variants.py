@@ -78,13 +78,14 @@ def odds(
     Name several variants, or repeat a key of --set, to compare them.
     """
     from oldmaid_core.odds.workers import Workers
+    from oldmaid_core.running.process import ONE_THREAD
 
     check_output(html)
     if keywords["match"] and variants[-1].isdigit():
         raise ConfigError(f"--match takes no number. Write --match-rounds {variants[-1]}.")
     with closing(Workers.of(workers)) as cores, console.progress_bar() as progress:
         cores.start_early()  # a helper takes about as long to start as these imports do
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy's idle threads slow it down
+        os.environ.update(ONE_THREAD | os.environ)
         from oldmaid_core.odds.api import seat_odds
         from oldmaid_core.report.odds import format_odds, warn_of_small_sample
 

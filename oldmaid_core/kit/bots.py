@@ -57,7 +57,7 @@ class _Match(NamedTuple):
     """What `oldmaid replay` needs besides the bot."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fixture:
     """A variant, a number of players, and the length of a match there."""
 
@@ -173,9 +173,9 @@ def check_play(
 
 
 class _Stage(IntEnum):
-    MAIN_TABLES = 0
-    REPEAT = 1
-    OTHER_TABLES = 2
+    """In order: the main tables, their matches again, and the other tables."""
+
+    MAIN, REPEAT, REST = range(3)
 
 
 class _Visit(NamedTuple):
@@ -204,8 +204,8 @@ def _until_enough(visits: Iterable[_Visit]) -> Iterator[_Visit]:
 
 def _with_visits(check: Check, tables: Sequence[Fixture], visits: Iterable[_Visit]) -> Check:
     """The check, with just what would have been found if one worker had made all the visits."""
-    order = {id(table): number for number, table in enumerate(tables)}
-    visits = [*_until_enough(sorted(visits, key=lambda each: (each.stage, order[id(each.table)])))]
+    visits = sorted(visits, key=lambda visit: (visit.stage, tables.index(visit.table)))
+    visits = list(_until_enough(visits))
     problems: dict[object, str] = {}
     for visit in visits:
         if isinstance(visit.problem, OldMaidError):
@@ -240,14 +240,9 @@ class _BotTrial:
         ours = [*dict.fromkeys(table.planned.arguments for table in tables)][share::shares]
         tables = [table for table in tables if table.planned.arguments in ours]
         seconds = shares * _SECONDS_FOR_A_TABLE  # the shares may have one core between them
-        stages = (
-            self._in_time(_Stage.MAIN_TABLES, [each for each in tables if each.is_main], seconds),
-            self._repeat(),
-            self._in_time(
-                _Stage.OTHER_TABLES, [each for each in tables if not each.is_main], seconds
-            ),
-        )
-        return list(_until_enough(chain(*stages)))
+        main = self._in_time(_Stage.MAIN, [each for each in tables if each.is_main], seconds)
+        rest = self._in_time(_Stage.REST, [each for each in tables if not each.is_main], seconds)
+        return list(_until_enough(chain(main, self._repeat(), rest)))
 
     def _in_time(self, stage: _Stage, tables: list[Fixture], seconds: float) -> Iterator[_Visit]:
         deadline = time.monotonic() + PATIENCE

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import tomllib
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -16,7 +17,6 @@ from oldmaid_core.game.errors import ConfigError, OldMaidError
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.kit import rules
 from oldmaid_core.kit.bots import Fixture, check_play, tables_for
-from oldmaid_core.kit.rules import noted_warnings
 from oldmaid_core.kit.starter import install_command
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import FileReport, empty_hand_ins, find_bots, no_strategy_in
@@ -34,7 +34,7 @@ from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import CallJob, LookJob, Progress, no_progress
 from oldmaid_core.running.supervisor import Supervisor
 from oldmaid_core.tournament.arguments import file_kind, read_settings
-from oldmaid_core.tournament.plan import Plan, make_plan
+from oldmaid_core.tournament.plan import make_plan
 from oldmaid_core.tournament.runner import Runner
 from oldmaid_core.tournament.scoreboard import Scoreboard
 
@@ -175,7 +175,7 @@ def _check_other(
     if isinstance(target, Path):
         name, check = str(target), Check(source=str(target), name=stem_of(target), kind="file")
         try:
-            with noted_warnings():  # they come again when the file is loaded
+            with warnings.catch_warnings(action="ignore"):  # they come again when it is loaded
                 check = replace(check, kind=file_kind(Reference(name), registry) or VARIANT)
         except OldMaidError as error:
             return [check.with_error(error)]
@@ -188,7 +188,8 @@ def _check_other(
         return _in_worker(supervisor, check, partial(rules.check_variant, check, name))
     read = partial(read_settings, targets=[name], **options)
     (check,) = _in_worker(supervisor, check, partial(rules.check_tournament_rules, check, read))
-    return [check if check.problems else _check_entrants(check, read, registry)]
+    trials = partial(_with_trials, check, read, registry)
+    return [check if check.problems else rules.attempted(check, trials)]
 
 
 def _in_worker(
@@ -201,20 +202,10 @@ def _in_worker(
         return [check.with_error(error)]
 
 
-def _check_entrants(
-    check: Check, read: Callable[[Registry], Settings], registry: Registry
-) -> Check:
-    with noted_warnings() as noted:
-        try:
-            check = _with_trials(check, make_plan(read(registry), registry))
-        except OldMaidError as error:
-            check = check.with_error(error)
-    return replace(check, warnings=tuple(noted))
-
-
-def _with_trials(check: Check, plan: Plan) -> Check:
+def _with_trials(check: Check, read: Callable[[Registry], Settings], registry: Registry) -> Check:
     """Play the first rounds of the run's own trials, so that its replay shows any fault."""
-    plan = replace(plan, settings=replace(plan.settings, workers=1), last_round=_TRIAL_ROUNDS)
+    plan = make_plan(replace(read(registry), workers=1), registry)
+    plan = replace(plan, last_round=_TRIAL_ROUNDS)
     boards: list[Scoreboard] = []
     with plan.open_pool() as pool:
         plan = plan.admit(pool)

@@ -5,7 +5,7 @@ For `oldmaid check` this runs in a worker, since a rule may hang or exit.
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -37,7 +37,7 @@ from oldmaid_core.reading.words import find_word, fold
 from oldmaid_core.report.check import Check
 from oldmaid_core.report.rule_sheet import aim, described
 from oldmaid_core.report.text import plural
-from oldmaid_core.running.seat import blind_match
+from oldmaid_core.running.players import blind_match
 from oldmaid_core.tournament.plan import make_plan
 
 Changes = Mapping[str, Rule]
@@ -59,14 +59,22 @@ def check_installed_rule(stage: str, name: str, registry: Registry) -> list[Chec
     return [check_rule(offer.item, {}, offer.origin, registry)]
 
 
-def check_variant(check: Check, name: str, registry: Registry) -> list[Check]:
-    """Fill in the check of a variant, given its name or its path."""
-    with noted_warnings() as noted:
+def attempted(check: Check, attempt: Callable[[], Check]) -> Check:
+    """What the attempt gives, or else `check` with its error. Either way it has our warnings."""
+    with warnings.catch_warnings(record=True, action="always", category=OldMaidWarning) as heard:
         try:
-            check = replace(check, tried=try_variant(read_variant(name, registry)))
+            check = attempt()
         except OldMaidError as error:
             check = check.with_error(error)
-    return [replace(check, warnings=tuple(noted))]
+    ours = (str(each.message) for each in heard if each.category is OldMaidWarning)
+    return replace(check, warnings=tuple(dict.fromkeys(ours)))
+
+
+def check_variant(check: Check, name: str, registry: Registry) -> list[Check]:
+    """Fill in the check of a variant, given its name or its path."""
+    return [
+        attempted(check, lambda: replace(check, tried=try_variant(read_variant(name, registry))))
+    ]
 
 
 def check_tournament_rules(
@@ -128,15 +136,6 @@ def _check_rule(offer: Offer, file: Bot, registry: Registry, variants: Iterable[
     except ConfigError as clash:
         return check.with_problems([str(clash)])
     return check
-
-
-@contextmanager
-def noted_warnings() -> Iterator[list[str]]:
-    """A list that has our warnings, once the block has ended."""
-    noted: list[str] = []
-    with warnings.catch_warnings(record=True, action="always", category=OldMaidWarning) as heard:
-        yield noted
-    noted += dict.fromkeys(str(each.message) for each in heard if each.category is OldMaidWarning)
 
 
 def check_rule(

@@ -15,7 +15,7 @@ from oldmaid_core.odds.fast import Sampler
 from oldmaid_core.odds.results import ByPosition
 from oldmaid_core.odds.shortcuts import answers_by_loser
 from oldmaid_core.odds.workers import Batch
-from oldmaid_core.running.seat import blind_players
+from oldmaid_core.running.players import blind_players
 
 _FEWEST_ROUNDS = 1_000
 _CACHED_SCORES = 1 << 12

@@ -36,7 +36,7 @@ from oldmaid_core.odds.shortcuts import (
 from oldmaid_core.odds.turns import Openings
 from oldmaid_core.odds.workers import Batch, Workers
 from oldmaid_core.running.jobs import Progress, no_progress
-from oldmaid_core.running.seat import blind_players
+from oldmaid_core.running.players import blind_players
 
 T = TypeVar("T")
 Choice = Literal["auto", Method]

@@ -26,7 +26,7 @@ from oldmaid_core.report.faces import Face, card_named
 from oldmaid_core.report.rule_sheet import Pair, Sections, rules_of
 from oldmaid_core.report.text import as_table, filled, for_markdown, listed, plural
 from oldmaid_core.running.jobs import Progress
-from oldmaid_core.running.seat import blind_match
+from oldmaid_core.running.players import blind_match
 
 _COMPASS = ("North", "East", "South", "West")
 _EXAMPLE_DRAWS = 3

@@ -27,10 +27,9 @@ from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.settings import Name
 from oldmaid_core.loading.variants.file import load_variant
 from oldmaid_core.rl.encoding import Encoder, Layout, Mask, Observation, read_action
+from oldmaid_core.running.faults import new_watch
 from oldmaid_core.running.in_process import AnyBot, bots_named
-from oldmaid_core.running.loop import Players
-from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import new_watch
+from oldmaid_core.running.players import Players, Seat
 from oldmaid_core.stepping import Game
 
 _SEAT = 0

@@ -1,7 +1,14 @@
-"""Seating bots and playing a match, which is a pure function of its variant, bots and seeds."""
+"""Playing a match, which is a pure function of its variant, bots and seeds, or debugging one."""
 
+import io
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 
 from oldmaid_core.game.chance import stream
 from oldmaid_core.game.events import Event
@@ -12,12 +19,11 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.loading.code.source import fixed_path
 from oldmaid_core.loading.settings import Settings
-from oldmaid_core.running.faults import Fault, FaultError
+from oldmaid_core.running.faults import CALL, ROUND, Fault, FaultError, Watch, new_watch, read_stamp
 from oldmaid_core.running.isolation import BotProcesses, Isolation
-from oldmaid_core.running.jobs import Score
-from oldmaid_core.running.loop import Players
-from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import CALL, ROUND, Watch, new_watch, read_stamp
+from oldmaid_core.running.jobs import MatchJob, Score
+from oldmaid_core.running.players import Players, Seat
+from oldmaid_core.running.process import our_command
 
 
 def play(
@@ -92,3 +98,35 @@ def _with_own_chance(listener: Listener, seeds: Seeds) -> Listener:
             listener(event)
 
     return listen
+
+
+def debug(job: MatchJob) -> None:
+    """Open the debugger at a bot's exception. It takes a new process to pin the hash seed."""
+    python = our_command("play", "play_to_exception")
+    with tempfile.TemporaryDirectory() as folder:
+        parcel = Path(folder, "job.pickle")
+        parcel.write_bytes(pickle.dumps(job))
+        with subprocess.Popen([*python.words, parcel], env=python.environment) as child:
+            while child.returncode is None:
+                with suppress(KeyboardInterrupt):  # Ctrl-C is for the debugger
+                    child.wait()
+
+
+def play_to_exception() -> None:
+    """In the debugger's process: play the job that is in the file of the last argument."""
+    import pdb  # slow to import
+
+    job: MatchJob = pickle.loads(Path(sys.argv[-1]).read_bytes())
+    terminal, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        with (
+            open(os.devnull, "w", encoding="utf-8") as nowhere,
+            redirect_stdout(nowhere),
+            redirect_stderr(nowhere),
+        ):
+            play(job.variant.build(), job.bots, job.rounds, job.seeds, watch=new_watch())
+    except FaultError as error:
+        sys.stdin = terminal
+        pdb.post_mortem((error.__cause__ or error).__traceback__)
+    else:
+        print("The bot did not raise this time, so its play is not repeatable.", file=sys.stderr)

@@ -18,10 +18,7 @@ from oldmaid_core.game.errors import is_our_file
 from oldmaid_core.loading.plugins import LOADING_SECONDS
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running import system
-from oldmaid_core.running.faults import Fault, FaultKind
-from oldmaid_core.running.pipes import write_all
-from oldmaid_core.running.stdio import KEPT_BYTES, READY
-from oldmaid_core.running.watch import (
+from oldmaid_core.running.faults import (
     APART,
     BEFORE_PLAY,
     CALL,
@@ -29,21 +26,26 @@ from oldmaid_core.running.watch import (
     ROUND,
     WATCH_BYTES,
     Call,
+    Fault,
+    FaultKind,
     read_stamp,
     shared_watch,
 )
+from oldmaid_core.running.stdio import KEPT_BYTES, READY, write_all
 
 T = TypeVar("T")
 
 STARTING_SECONDS = 10
 """For a program to start and give its first answer."""
 
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+"""For the environment, or NumPy's idle threads slow down our other processes."""
 INSIDE_OURS = "OLDMAID_WORKER"
 """In the environment of each process that `our_command` starts."""
 _START = (
     "import json, sys; "
     "sys.path += [folder for folder in json.loads(sys.argv[1]) if folder not in sys.path]; "
-    "from oldmaid_core.running.{module} import main; main()"
+    "from oldmaid_core.running.{module} import {function}; {function}()"
 )
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _SECONDS_TO_EXIT = 1
@@ -62,16 +64,15 @@ class Command(NamedTuple):
     """Is given the words and the options that `Popen` takes."""
 
 
-def our_command(module: str) -> Command:
-    """The command that runs the `main` of a module in this package.
+def our_command(module: str, function: str) -> Command:
+    """The command that calls a function of a module in this package.
 
     There, sets of strings always have the same order, and NumPy keeps to one core.
     """
     python, needs = system.interpreter()
-    start = _START.format(module=module)
+    start = _START.format(module=module, function=function)
     words = [python, "-P", "-c", start, json.dumps([*map(str, sys.path)])]
-    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    environment = {**one_thread, **os.environ, **needs, "PYTHONHASHSEED": "0", INSIDE_OURS: "1"}
+    environment = {**ONE_THREAD, **os.environ, **needs, "PYTHONHASHSEED": "0", INSIDE_OURS: "1"}
     return Command(words, environment, is_ours=True)
 
 

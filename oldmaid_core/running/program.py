@@ -15,12 +15,10 @@ from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot, Program
 from oldmaid_core.loading.code.global_random import GlobalRandom
 from oldmaid_core.running import system
-from oldmaid_core.running.faults import STANDARD_ERROR, Fault
-from oldmaid_core.running.pipes import LONGEST_LINE
+from oldmaid_core.running.faults import CALL, ROUND, STAMPS, STANDARD_ERROR, Call, Fault
+from oldmaid_core.running.players import Seat
 from oldmaid_core.running.process import WatchedProcess, tail
-from oldmaid_core.running.proxy import OnPrint, Proxy, read_answer
-from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import CALL, ROUND, STAMPS, Call
+from oldmaid_core.running.proxy import LONGEST_LINE, OnPrint, Proxy, read_answer
 
 _ELSEWHERE = "Print anything else to standard error"
 _TWO_LINES = f"wrote two lines for one question. {_ELSEWHERE}"

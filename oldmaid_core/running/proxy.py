@@ -1,32 +1,81 @@
-"""What sits in the seat of a bot that plays apart, and asks its process.
+"""A bot that plays apart: the proxy in its seat and, for a Python bot, the host in its process.
 
-A Python bot is sent pickles, which take a fraction of the time of JSON. It answers in lines of
-JSON, as a program does, since a pickle of its making could run any code here.
+The host is told only what that seat may see. It is sent tasks as pickles, which take a fraction of
+the time of JSON. It answers each with a line of JSON, as a program does, since a pickle of its
+making could run any code in the worker. Before that line may come objects that say what the bot
+`printed` and where the global `generators` are, and in its place one that gives the bot's `fault`.
 """
 
+import gc
+import os
 import pickle
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, get_args
+from typing import Any, Final, get_args
 
 from mypy_extensions import mypyc_attr
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
+from oldmaid_core.game.answers import read_call, whole_number
 from oldmaid_core.game.cards import Card
-from oldmaid_core.game.events import Event
+from oldmaid_core.game.errors import IllegalAnswer, quoted
+from oldmaid_core.game.events import Event, RoundStarted
 from oldmaid_core.game.round import Question
-from oldmaid_core.game.strategy import PublicRules, Strategy
+from oldmaid_core.game.strategy import PublicRules, Strategy, View
 from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import FileReport
+from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.code.global_random import GlobalRandom
-from oldmaid_core.running.faults import Fault, FaultError
-from oldmaid_core.running.pipes import Lines
+from oldmaid_core.loading.code.source import fixed_path
+from oldmaid_core.loading.registry import workers_registry
+from oldmaid_core.running import system
+from oldmaid_core.running.faults import (
+    CALL,
+    NOBODY,
+    ROUND,
+    STAMPS,
+    Call,
+    Fault,
+    FaultError,
+    read_stamp,
+)
+from oldmaid_core.running.players import Seat, dismiss, observes
 from oldmaid_core.running.process import ProcessDied, WatchedProcess
-from oldmaid_core.running.seat import Seat
-from oldmaid_core.running.watch import Call
+from oldmaid_core.running.shared_state import SharedState
+from oldmaid_core.running.stdio import StandardIO
 
 OnPrint = Callable[[str, Call], None]
+
+_QUESTIONS: Final = frozenset(get_args(Question))
+_new_tuple: Final = tuple.__new__
+LONGEST_LINE: Final = 1_000_000
+_CHUNK: Final = 4096
+
+
+class Lines:
+    """The lines that come through a pipe, read more quickly than by Python's buffered files."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self._unread = b""
+
+    def read(self) -> bytes:
+        """The next line, cut off some way past `LONGEST_LINE`. Raises EOFError if there is none."""
+        line, end, rest = (self._unread or os.read(self._descriptor, _CHUNK)).partition(b"\n")
+        while not end and len(line) <= LONGEST_LINE and (more := os.read(self._descriptor, _CHUNK)):
+            more, end, rest = more.partition(b"\n")
+            line += more
+        self._unread = rest
+        if not (line or end):
+            raise EOFError
+        return line
+
+    def has_more(self) -> bool:
+        """Whether anything has come after the last line that was read."""
+        return bool(self._unread) or system.can_be_read(self._descriptor)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -53,7 +102,7 @@ class Proxy:
         if seat.rules != self._rules:
             self._take_rules(seat.rules)
         strategy = Strategy()
-        vars(strategy).update({each: partial(self.decide, each) for each in get_args(Question)})
+        vars(strategy).update({each: partial(self.decide, each) for each in _QUESTIONS})
         return strategy
 
     def decide(self, method: str, view: Any) -> object:
@@ -85,7 +134,7 @@ class Proxy:
 
 
 class PythonProxy(Proxy):
-    """For a Python bot, whose process runs `isolated.py`.
+    """For a Python bot, whose process runs `host_a_bot`.
 
     Unless the run isolates its bots, the global generators go there and back whenever they have
     moved. So the match plays exactly as it would in one process.
@@ -163,6 +212,121 @@ class PythonProxy(Proxy):
                 self._theirs = state = pickle.loads(bytes.fromhex(answer["generators"]))
                 self._chance.restore(state)
         return answer
+
+
+def host_a_bot() -> None:
+    """In a Python bot's own process: answer the worker until its tasks end."""
+    with suppress(EOFError):
+        _Host().serve()
+    os._exit(0)  # without waiting for what the bot has left behind
+
+
+class _Host:
+    def __init__(self) -> None:
+        self._stdio = StandardIO(self._on_print)
+        self._watch = self._stdio.watch
+        self._state: SharedState | None = None
+        self._chance = GlobalRandom().__enter__()  # for as long as the process lasts
+        self._workers: object = None
+        """The worker's global generators, if the bot is to play as it would there."""
+        self._match = ExitStack()
+        self._seat = 0
+        self._strategies: dict[int, Strategy] = {}
+        self._names: dict[int, str] = {}
+        gc.freeze()
+
+    def serve(self) -> None:
+        while True:
+            load = pickle.Unpickler(self._stdio.incoming).load
+            if rules := load():
+                self._names = {card.code: str(card) for card in rules.deck}
+            while (message := load()) is not None:
+                moved, events, task, details = message
+                try:
+                    answer = to_json(self._answer(moved, events, task, details))
+                except BaseException as error:
+                    answer = to_json(self._fault(error))
+                self._watch[CALL] = NOBODY
+                self._stdio.send(answer + b"\n")
+
+    def _answer(self, moved: Any, events: list[Event] | None, task: str, details: Any) -> object:
+        if moved is not None:
+            self._workers = moved
+            self._chance.restore(moved)
+        if events is not None:
+            self._observe(events)
+        answer: object = None
+        if task in _QUESTIONS:
+            view: Any = _new_tuple(View, details)
+            self._watch[ROUND], self._watch[CALL] = view.round, STAMPS[task][self._seat]
+            answer = getattr(self._strategies[self._seat], task)(view)
+            answer = write_answer(task, answer, self._names)
+        elif task == "start":
+            answer = self._start(pickle.loads(details[0]), Seat(*details[1]), details[2])
+        elif task == "end":
+            self._leave()
+            return bool(self._state and self._state.has_changed())
+        elif task == "look":
+            self._watch[CALL] = STAMPS["loading"][0]
+            return asdict(look_into(pickle.loads(details)))
+        if self._workers is not None and self._workers != (now := self._chance.save()):
+            self._workers = now
+            self._stdio.send(to_json({"generators": pickle.dumps(now).hex()}) + b"\n")
+        return answer
+
+    def _fault(self, error: BaseException) -> dict[str, object]:
+        call = read_stamp(self._watch[CALL]) or Call(self._seat, "observe")
+        fault = vars(Fault.of(error, "", call, self._watch[ROUND]))
+        what = {key: fault[key] for key in ("kind", "round", "problem", "traceback")}
+        return {"fault": what, "is_memory": isinstance(error, MemoryError)}
+
+    def _start(self, bot: Bot, seat: Seat, keeps_prints: bool) -> bool:
+        """Returns whether the bot needs events."""
+        self._leave()  # in case the last match was cut short
+        self._stdio.reset(keeps_prints=keeps_prints)
+        self._seat = seat.number
+        self._watch[ROUND] = 0
+        if self._workers and not self._state:
+            workers_registry()  # so that a change to a built-in plugin is noticed too
+            self._state = SharedState()
+        self._match.enter_context(fixed_path())
+        strategy = seat.take(bot, self._chance, self._watch)
+        self._strategies[seat.number] = strategy
+        return observes(strategy)
+
+    def _observe(self, events: list[Event]) -> None:
+        strategy, stamp = self._strategies[self._seat], STAMPS["observe"][self._seat]
+        for event in events:
+            if isinstance(event, RoundStarted):
+                self._watch[ROUND] = event.round
+            self._watch[CALL] = stamp
+            strategy.observe(event)
+
+    def _leave(self) -> None:
+        dismiss(self._strategies, self._watch)
+        self._match.close()
+
+    def _on_print(self, text: str, call: Call | None) -> None:
+        if call:
+            self._stdio.send(to_json({"printed": text, "method": call.method}) + b"\n")
+
+
+def write_answer(method: str, answer: Any, names: dict[int, str]) -> object:
+    """What a Python bot answered, as JSON from which the proxy gives the same decision."""
+    if method == "arrange":
+        if type(answer) is list or hasattr(answer, "__iter__"):
+            return [
+                (names.get(each.code) or str(each))
+                if type(each) is Card
+                else {"repr": quoted(each)}
+                for each in answer
+            ]
+    elif method == "call_swap":
+        with suppress(IllegalAnswer):
+            return read_call(answer)
+    elif (number := whole_number(answer)) is not None and abs(number) < 1 << 63:
+        return number
+    return None if answer is None else {"repr": quoted(answer)}
 
 
 def read_answer(answer: object, deck: dict[str, Card]) -> object:

@@ -11,14 +11,19 @@ from typing import Any
 
 from oldmaid_core.game.errors import OldMaidWarning
 from oldmaid_core.running import system
-from oldmaid_core.running.pipes import write_all
-from oldmaid_core.running.watch import CALL, ROUND, Call, read_stamp, shared_watch
+from oldmaid_core.running.faults import CALL, ROUND, Call, read_stamp, shared_watch
 
 READY = b"oldmaid is ready\n"
 """The first line that counts, since Python's own start-up may print."""
 
 KEPT_BYTES = 50_000
 """How much of one bot's printing in one round a story keeps."""
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    """One write would do, unless a signal came in the middle of it."""
+    while data:
+        data = data[os.write(descriptor, data) :]
 
 
 class StandardIO:

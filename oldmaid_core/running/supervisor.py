@@ -160,7 +160,9 @@ class Supervisor:
         with self._lock:
             if self._cancelled:
                 raise CancelledError
-            self._worker = self._worker or WatchedProcess(our_command("worker"), self._limits)
+            self._worker = self._worker or WatchedProcess(
+                our_command("worker", "main"), self._limits
+            )
             return self._worker
 
 

@@ -18,10 +18,21 @@ from oldmaid_core.loading.bots.strategies import look_into
 from oldmaid_core.loading.registry import workers_registry
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.loading.variants.dump import VariantSpec
-from oldmaid_core.running import isolated, system
-from oldmaid_core.running.faults import Fault, FaultError
-from oldmaid_core.running.forking import ForkServer
-from oldmaid_core.running.isolation import BotProcesses, Isolation
+from oldmaid_core.running import system
+from oldmaid_core.running.faults import (
+    APART,
+    CALL,
+    IN_PLAY,
+    NOBODY,
+    ROUND,
+    STAMPS,
+    Call,
+    Fault,
+    FaultError,
+    Watch,
+    read_stamp,
+)
+from oldmaid_core.running.isolation import BotProcesses, ForkServer, Isolation
 from oldmaid_core.running.jobs import (
     CallJob,
     Job,
@@ -35,27 +46,15 @@ from oldmaid_core.running.jobs import (
     Timing,
 )
 from oldmaid_core.running.play import play, score
-from oldmaid_core.running.seat import dismiss
+from oldmaid_core.running.players import dismiss
 from oldmaid_core.running.shared_state import SharedState
 from oldmaid_core.running.stdio import StandardIO
 from oldmaid_core.running.tally import Tally
-from oldmaid_core.running.watch import (
-    APART,
-    CALL,
-    IN_PLAY,
-    NOBODY,
-    ROUND,
-    STAMPS,
-    Call,
-    Watch,
-    read_stamp,
-)
 
 
 def main() -> None:
     """Serve requests until the supervisor has no more."""
-    server = ForkServer(isolated.main)
-    with closing(BotProcesses(server.start)) as processes, suppress(EOFError):
+    with closing(BotProcesses(ForkServer().start)) as processes, suppress(EOFError):
         _Worker(processes).serve()
     os._exit(0)  # without waiting for what bots have left behind
 

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oldmaid_core import Card, Game, IllegalAnswer, run_tournament
-from oldmaid_core.running.isolated import write_answer
-from oldmaid_core.running.proxy import read_answer
+from oldmaid_core.running.proxy import read_answer, write_answer
 from tests.running.bots import ASKS_EVERYTHING, bot, first_faults, rows
 from tests.running.processes import ON_WINDOWS, linux_only
 
