@@ -130,7 +130,7 @@ def simulate(
         variants=(VariantHeader("classic", (), maid_is_wanted=False),) * 2,
         settings={"name": "", "seed": 0, "rounds": _ROUNDS, "schedule": schedule, "against": []},
     )
-    result = result_of(header, boards, detailed=False)
+    result = result_of(header, boards)
     if field == "equal":
         points, places = [_ROUNDS / size] * len(KINDS), [(size + 1) / 2] * len(KINDS)
     else:
@@ -218,7 +218,7 @@ def overall_widths(seed: int) -> tuple[float, float]:
         file = ResultsFile(out)
         header, boards = file.header, file.scoreboards()
     as_ring = replace(header, settings=header.settings | {"schedule": "ring"})
-    return _width(result.overall), _width(result_of(as_ring, boards, detailed=False).overall)
+    return _width(result.overall), _width(result_of(as_ring, boards).overall)
 
 
 def _widths() -> Iterator[Target]:

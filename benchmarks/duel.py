@@ -19,7 +19,6 @@ from oldmaid_core.loading.registry import Registry
 from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.duel import (
     Evidence,
-    StoppingRule,
     play_duel,
     repetitions,
     verdict_of,
@@ -88,8 +87,7 @@ def _simulated(options: dict[str, Any], margin: float) -> list[tuple[Verdict, in
 
 
 def _real(bots: tuple[str, str], seed: int) -> tuple[Verdict, int]:
-    registry = Registry()
-    result = play_duel(read_settings(registry, bots=bots, seed=seed), registry, StoppingRule())
+    result = play_duel(bots=bots, seed=seed)
     return result.verdict, result.rounds
 
 

@@ -6,14 +6,11 @@ from typing import Any
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import OPTIONS, BotClass, Name, as_list
 from oldmaid_core.loading.variants.file import Changes, Plugins
-from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_output, save_text
-from oldmaid_core.tournament.arguments import read_settings
-from oldmaid_core.tournament.duel import StoppingRule, play_duel
-from oldmaid_core.tournament.plan import make_plan
+from oldmaid_core.tournament.duel import play_duel
+from oldmaid_core.tournament.plan import read_plan
 from oldmaid_core.tournament.results import DuelResult, TournamentResult
 from oldmaid_core.tournament.runner import run_plan
 
@@ -50,12 +47,8 @@ def run_tournament(
         raise ConfigError("bots is empty. Leave it out to play the bots of the showcase.")
     results, page = (None if path is None else Path(path) for path in (out, html))
     check_output(page, results)
-    registry = Registry()
-    asked = read_settings(registry, () if tournament is None else tournament, **keywords)
-    plan = make_plan(asked, registry)
-    result = run_plan(
-        plan, registry, out=results, update=update, strict=strict, detailed=bool(page)
-    )
+    plan = read_plan(targets=() if tournament is None else tournament, **keywords)
+    result = run_plan(plan, out=results, update=update, strict=strict, detailed=bool(page))
     if page:
         from oldmaid_core.report.html.pages import tournament_page
 
@@ -82,10 +75,10 @@ def run_duel(
     workers: int | None = None,
 ) -> DuelResult:
     """Play two bots until it is known which is better. The keywords are those of `oldmaid duel`."""
-    keywords, registry = _settings_among(locals()), Registry()
-    asked = read_settings(registry, variants=variant, bots=[a, b], **keywords)
-    stop = read_options(StoppingRule, margin=margin, max_rounds=max_rounds)
-    return play_duel(asked, registry, stop)
+    keywords = _settings_among(locals())
+    return play_duel(
+        variants=variant, bots=[a, b], margin=margin, max_rounds=max_rounds, **keywords
+    )
 
 
 def _settings_among(arguments: Mapping[str, object]) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from oldmaid_core.cli import console
 from oldmaid_core.cli.options import complete, format_option, html_option, setting_options
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading.settings import OPTIONS
-from oldmaid_core.reading.values import read_options
 from oldmaid_core.report.saving import check_output
 
 targets_argument = click.argument(
@@ -19,7 +18,6 @@ targets_argument = click.argument(
 )
 
 if TYPE_CHECKING:
-    from oldmaid_core.tournament.replay import Replay
     from oldmaid_core.tournament.results import TournamentResult
 
 
@@ -63,23 +61,14 @@ def run(
     TOURNAMENT is a built-in name or a YAML file, and is `showcase` if left out. A variant or
     bot files may stand in its place. Options override the file.
     """
-    from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.tournament.arguments import read_settings
-    from oldmaid_core.tournament.plan import make_plan
+    from oldmaid_core.tournament.plan import read_plan
     from oldmaid_core.tournament.runner import run_plan
 
     check_output(html, out)
-    registry = Registry()
-    plan = make_plan(read_settings(registry, **typed), registry)
+    plan = read_plan(**typed)
     with console.progress_bar() as progress:
         result = run_plan(
-            plan,
-            registry,
-            out=out,
-            update=update,
-            strict=strict,
-            detailed=html is not None,
-            progress=progress,
+            plan, out=out, update=update, strict=strict, detailed=bool(html), progress=progress
         )
     _publish(result, format_, html)
 
@@ -102,21 +91,16 @@ def run(
     "--max-rounds", default="1000000", show_default=True, metavar="N", help="When to give up."
 )
 @format_option()
-def duel(margin: str, max_rounds: str, format_: str, **typed: Any) -> None:
+def duel(format_: str, **typed: Any) -> None:
     """Play two bots until it is known which is better, or that they are even.
 
     A and B are each a name, a file or file.py:Class, then any :option=value.
     """
-    from oldmaid_core.loading.registry import Registry
     from oldmaid_core.report.standings import format_duel
-    from oldmaid_core.tournament.arguments import read_settings
-    from oldmaid_core.tournament.duel import StoppingRule, play_duel
+    from oldmaid_core.tournament.duel import play_duel
 
-    registry = Registry()
-    stop = read_options(StoppingRule, margin=margin, max_rounds=max_rounds)
-    settings = read_settings(registry, **typed)
     with console.progress_bar() as progress:
-        result = play_duel(settings, registry, stop, progress)
+        result = play_duel(progress=progress, **typed)
     console.emit(format_duel(result, format_), as_file=format_ != "table")
 
 
@@ -148,9 +132,10 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
     first variant it plays after the same trials.
     """
     from oldmaid_core.report.story import format_replay
+    from oldmaid_core.tournament.replay import replay_of
 
     check_output(html)
-    match, folder = _replay(typed)
+    match, folder = replay_of(**typed)
     if html:
         from oldmaid_core.report.html.pages import replay_page
 
@@ -166,31 +151,6 @@ def replay(pdb: bool, html: Path | None, format_: str, **typed: Any) -> None:
         warn("--pdb: no bot raised an exception in this match, so there is nowhere to stop.")
     if match.fault:
         raise match.fault.as_error()
-
-
-def _replay(typed: dict[str, Any]) -> tuple["Replay", Path]:
-    """The match that the options choose, and the folder in which it was played."""
-    from oldmaid_core.loading.registry import Registry
-    from oldmaid_core.tournament.arguments import read_settings
-    from oldmaid_core.tournament.plan import make_plan
-    from oldmaid_core.tournament.replay import Selection, StoredRun, replay_match
-    from oldmaid_core.tournament.results_file import is_results_file
-
-    registry = Registry()
-    chosen = read_options(Selection, **{key: typed.pop(key) for key in Selection.model_fields})
-    if not any(is_results_file(Path(target)) for target in typed["targets"]):
-        return replay_match(make_plan(read_settings(registry, **typed), registry), chosen), Path()
-
-    (path, *others), variants = typed["targets"], typed["variants"]
-    given = {key for key, value in typed.items() if value not in (None, ())}
-    if others or variants[1:] or given - {"targets", "variants", "workers"}:
-        raise ConfigError(
-            "a results file holds the settings of its run. With it, give only one --variant "
-            "and the options that choose a match."
-        )
-    stored = StoredRun.read(Path(path), next(iter(variants), None), registry)
-    with chdir(folder := stored.folder):
-        return replay_match(make_plan(stored.settings(), registry), chosen, stored), folder
 
 
 @click.command("report")

@@ -10,15 +10,15 @@ their ratio is a martingale whatever the deviation is, so the chance that it eve
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import pydantic
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import Settings
-from oldmaid_core.reading.values import Count
+from oldmaid_core.reading.values import Count, read_options
 from oldmaid_core.running.jobs import Progress, no_progress
+from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.plan import Plan, make_plan
 from oldmaid_core.tournament.results import DuelResult, Verdict
 from oldmaid_core.tournament.runner import Runner
@@ -51,9 +51,15 @@ def verdict_of(interval: tuple[float, float] | None, margin: float) -> Verdict:
 
 
 def play_duel(
-    settings: Settings, registry: Registry, stop: StoppingRule, progress: Progress = no_progress
+    *,
+    margin: object = None,
+    max_rounds: object = None,
+    progress: Progress = no_progress,
+    **arguments: Any,
 ) -> DuelResult:
-    """Duel the two bots of some settings. A fault raises PluginError."""
+    """Duel two bots, given the arguments of the command. A fault raises PluginError."""
+    registry, stop = Registry(), read_options(StoppingRule, margin=margin, max_rounds=max_rounds)
+    settings = read_settings(registry, **arguments)
     if len(settings.variants) > 1:
         raise ConfigError("--variant: a duel is played at one variant. Give it once.")
     files = make_plan(replace(settings, repetitions=stop.max_rounds), registry)
@@ -67,10 +73,8 @@ def play_duel(
         for difference, gap in repetitions(runner, board):
             evidence.add(difference, gap)
             progress("at most", board.rounds, stop.max_rounds)
-            if (
-                verdict_of(evidence.interval(), stop.margin) != "undecided"
-                or board.rounds >= stop.max_rounds
-            ):
+            verdict = verdict_of(evidence.interval(), stop.margin)
+            if verdict != "undecided" or board.rounds >= stop.max_rounds:
                 break
     low, high = evidence.interval() or (None, None)
     lineup, both = board.lineup, board.totals[:2]
@@ -78,7 +82,7 @@ def play_duel(
     places = tuple(totals.places / totals.matches for totals in both)
     return DuelResult(
         bots=tuple(bot.name for bot in plan.entrants),
-        verdict=verdict_of(evidence.interval(), stop.margin),
+        verdict=verdict,
         difference=evidence.mean,
         low=low,
         high=high,

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from oldmaid_core.game.errors import OldMaidError, OldMaidWarning, warn
-from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.rule import Rule
 from oldmaid_core.game.settings import option_fields
 from oldmaid_core.game.variant import Variant
@@ -20,7 +19,6 @@ from oldmaid_core.loading.bots.bot import Bot
 from oldmaid_core.loading.bots.finding import empty_hand_ins
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import HandIn, unused_name
-from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import STORED, TABLE_KEYS
 from oldmaid_core.loading.variants.dump import settings_of
@@ -88,14 +86,14 @@ def numbered(names: Iterable[str]) -> list[str]:
     return distinct
 
 
-def header_of(plan: Plan, registry: Registry) -> Header:
+def header_of(plan: Plan) -> Header:
     """The header of the run that a plan makes, once its bots have been admitted."""
     keys = ("name", *(key for key in STORED if key != "repetitions"))  # which may go up
     settings = {
         **{key: getattr(plan.settings, key) for key in keys},
-        "variants": [_of_variant(plan, number, registry) for number in range(len(plan.variants))],
-        "bots": [_of_bot(bot, plan, registry) for bot in plan.entrants],
-        "against": [_of_bot(bot, plan, registry) for bot in plan.opponents],
+        "variants": [_of_variant(plan, number) for number in range(len(plan.variants))],
+        "bots": [_of_bot(bot, plan) for bot in plan.entrants],
+        "against": [_of_bot(bot, plan) for bot in plan.opponents],
     }
     return Header(
         repetitions=plan.settings.repetitions,
@@ -146,26 +144,19 @@ def warn_of_programs(names: Collection[str], consequence: str) -> None:
         )
 
 
-def variants_played(result: TournamentResult) -> Iterator[Variant | None]:
-    """Each variant of a run, made again from its settings without running any user's code.
+def variant_played(result: TournamentResult, number: int) -> Variant | None:
+    """A variant of a run, made again from its settings without running any user's code.
 
     It is None if it had a plugin, was not begun, or plays differently in this release.
     """
-    registry = Registry(built_in_only=True)
-    for number, played in enumerate(result.variants):
-        stored = result.settings["variants"][number]
-        if played.table_size and not stored["code"] and result.behaviour == BEHAVIOUR:
-            yield _made_again(stored, played.table_size, registry)
-        else:
-            yield None
-
-
-def _made_again(stored: dict[str, Any], players: int, registry: Registry) -> Variant | None:
+    stored, players = result.settings["variants"][number], result.variants[number].table_size
+    if stored["code"] or not players or result.behaviour != BEHAVIOUR:
+        return None
     keys = stored.keys() & {"name", "players", "by_players", *TABLE_KEYS}
     try:
         # The run has given any warnings already.
         with warnings.catch_warnings(action="ignore", category=OldMaidWarning):
-            variant = variant_from({key: stored[key] for key in keys}, registry)
+            variant = variant_from({key: stored[key] for key in keys}, Registry(built_in_only=True))
     except OldMaidError:
         return None
     return variant if _behaviour_version(variant, players) == stored["behaviour_version"] else None
@@ -214,7 +205,7 @@ def _behaviour_version(variant: Variant, players: int) -> int:
     return 1 + changes + _dealer_may_outlast_others(variant, players)
 
 
-def _of_variant(plan: Plan, number: int, registry: Registry) -> dict[str, Any]:
+def _of_variant(plan: Plan, number: int) -> dict[str, Any]:
     planned = plan.variants[number]
     settings = json.loads(planned.spec.settings)
     for key in ("description", "source", "also_called"):
@@ -224,15 +215,15 @@ def _of_variant(plan: Plan, number: int, registry: Registry) -> dict[str, Any]:
         for file, digest in source.hashes().items():
             code[f"{file} ({count})" if file in code else file] = digest
     for rule in _rule_types(planned.variant):
-        code |= _installed_code(rule, registry)
+        code |= _installed_code(rule, plan)
     version = _behaviour_version(planned.variant, plan.schedule(number).table_size)
     return {**settings, "code": dict(sorted(code.items())), "behaviour_version": version}
 
 
-def _of_bot(bot: Bot, plan: Plan, registry: Registry) -> dict[str, Any]:
+def _of_bot(bot: Bot, plan: Plan) -> dict[str, Any]:
     code = dict(bot.hashes())
-    if bot.installed and not bot.source:
-        code |= _installed_code(registry.find(STRATEGY, bot.installed).item, registry)
+    if bot.offered and not bot.source:
+        code |= _installed_code(bot.offered, plan)
     # An option that names a file, such as trained weights, is as much the bot as its code is.
     for value in bot.options.values():
         if isinstance(value, str) and os.path.isfile(path := typed_path(value, Path(bot.folder))):
@@ -249,11 +240,10 @@ def _of_bot(bot: Bot, plan: Plan, registry: Registry) -> dict[str, Any]:
     }
 
 
-def _installed_code(item: type, registry: Registry) -> dict[str, str]:
+def _installed_code(item: type, plan: Plan) -> dict[str, str]:
     """The hash of the module of another package's class. Ours have the behaviour version."""
-    for plugin in registry.plugins:
-        is_another_package = plugin.origin != PROJECT and not plugin.source
-        if is_another_package and any(offer.item is item for offer in plugin.offers):
+    for plugin in plan.packages:
+        if any(offer.item is item for offer in plugin.offers):
             return _hash(f"{item.__module__} in {plugin.origin}", Path(inspect.getfile(item)))
     return {}
 

@@ -10,6 +10,7 @@ from itertools import tee
 from typing import Any, NamedTuple
 
 from oldmaid_core.game.errors import ConfigError
+from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.match import Seeds
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.loading.bots.bot import FILLER, Bot
@@ -23,6 +24,7 @@ from oldmaid_core.loading.bots.finding import (
 )
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.loading.bots.hand_ins import HandIn, unique_names
+from oldmaid_core.loading.plugins import Plugin
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import Reference, Settings
 from oldmaid_core.loading.variants.dump import VariantSpec
@@ -31,6 +33,7 @@ from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult, LookJob, MatchJob
 from oldmaid_core.running.supervisor import LocalPool, Pool
 from oldmaid_core.running.system import all_cores
+from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.results import Measure
 from oldmaid_core.tournament.schedule import Schedule, Seating, make_schedule
 
@@ -65,6 +68,8 @@ class Plan:
     """Each as its export names it, by its name in this run."""
     fresh_names: Mapping[str, str] = field(default_factory=dict)
     """By name, what each bot would be called if no results file had named its hand-in."""
+    packages: tuple[Plugin, ...] = ()
+    """The installed plugins of other projects."""
     last_round: int | None = None
     """Where to stop each match, if that is before its end. The bots are not told."""
 
@@ -162,14 +167,15 @@ class Plan:
             for fault in [unloadable] if unloadable else next(results).faults:
                 # In a ring, a later entry could change the size of the table.
                 size = () if self.opponents else ("--table-size", str(len(job.bots)))
-                options = (
-                    *size,
-                    "--code",
-                    code_digest(job),
-                    "--trial",
-                    self.name_in_commands(name),
-                )
+                trial = ("--trial", self.name_in_commands(name))
+                options = (*size, "--code", code_digest(job), *trial)
                 yield replace(fault, bot=name, variant=variant, replay_options=options)
+
+
+def read_plan(**arguments: Any) -> Plan:
+    """The plan for the arguments of a command, by setting."""
+    registry = Registry()
+    return make_plan(read_settings(registry, **arguments), registry)
 
 
 def make_plan(settings: Settings, registry: Registry) -> Plan:
@@ -191,6 +197,7 @@ def make_plan(settings: Settings, registry: Registry) -> Plan:
         tuple(opponents),
         skipped=tuple(skipped),
         hand_ins=hand_ins,
+        packages=tuple(p for p in registry.plugins if p.origin != PROJECT and not p.source),
     )
 
 

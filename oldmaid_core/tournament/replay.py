@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Collection, Sequence
+from contextlib import chdir
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,24 +20,22 @@ from oldmaid_core.loading.bots.hand_ins import MOODLE
 from oldmaid_core.loading.code.source import read_source
 from oldmaid_core.loading.lookup import stem_of
 from oldmaid_core.loading.registry import Registry
-from oldmaid_core.loading.settings import STORED, Settings, lists_in
-from oldmaid_core.reading.values import Count
+from oldmaid_core.loading.settings import A_CLASS, STORED, lists_in
+from oldmaid_core.reading.values import Count, read_options
 from oldmaid_core.reading.words import find_word
-from oldmaid_core.running.faults import Fault, command_line
+from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import BEHAVIOUR, MatchJob, Printed, Score
 from oldmaid_core.running.supervisor import Pool
 from oldmaid_core.running.system import shell_command
 from oldmaid_core.tournament.arguments import read_settings
 from oldmaid_core.tournament.header import (
-    Header,
     differences,
     header_of,
     numbered,
     warn_of_programs,
 )
-from oldmaid_core.tournament.plan import Plan, code_digest
-from oldmaid_core.tournament.results_file import ResultsFile
-from oldmaid_core.tournament.scoreboard import Lineup
+from oldmaid_core.tournament.plan import Plan, code_digest, make_plan, read_plan
+from oldmaid_core.tournament.results_file import ResultsFile, is_results_file
 
 _PYTHON_FILE = re.compile(f"(?!(?i:{PROGRAM_PREFIX})).*[.]py")
 
@@ -82,49 +81,50 @@ class Replay:
         return split_rounds(item for item in self.story if isinstance(item, Event))
 
 
-@dataclass(frozen=True)
+def replay_of(**arguments: Any) -> tuple[Replay, Path]:
+    """The match that the arguments of the command choose, and the folder in which it is played."""
+    chosen = read_options(Selection, **{key: arguments.pop(key) for key in Selection.model_fields})
+    if not any(is_results_file(Path(target)) for target in arguments["targets"]):
+        return _replay(read_plan(**arguments), chosen), Path()
+    (path, *others), variants = arguments["targets"], arguments["variants"]
+    given = {key for key, value in arguments.items() if value not in (None, ())}
+    if others or variants[1:] or given - {"targets", "variants", "workers"}:
+        raise ConfigError(
+            "a results file holds the settings of its run. With it, give only one --variant "
+            "and the options that choose a match."
+        )
+    stored = StoredRun(Path(path), *variants)
+    with chdir(stored.folder):
+        return _replay(stored.plan(), chosen, stored), stored.folder
+
+
 class StoredRun:
-    """A results file, at the variant that is to be replayed."""
+    """A results file, at the variant of some name, or else at the first."""
 
-    path: Path
-    header: Header
-    variant: int
-    lineup: Lineup
-    registry: Registry
-
-    @classmethod
-    def read(cls, path: Path, variant: str | None, registry: Registry) -> "StoredRun":
-        """At the variant of that name, or else at the first."""
+    def __init__(self, path: Path, variant: str = "") -> None:
         file = ResultsFile(path)
-        header, lineups, names = file.header, file.lineups, file.header.variant_names
-        name = names[0]
-        if variant:
-            name = find_word(variant, names) or find_word(stem_of(Path(variant)), names) or ""
-        if not name:
-            raise ConfigError(
-                f'{path} has no variant "{variant}". {suggestion(str(variant), names)}'
-            )
-        number = names.index(name)
-        if number >= len(lineups):
+        self.path, self.header, names = path, file.header, file.header.variant_names
+        name = find_word(variant or names[0], names) or find_word(stem_of(Path(variant)), names)
+        if name is None:
+            raise ConfigError(f'{path} has no variant "{variant}". {suggestion(variant, names)}')
+        self.variant = names.index(name)
+        if self.variant >= len(file.lineups):
             raise ConfigError(f"the run in {path} has not reached {name} yet.")
-        if header.behaviour != BEHAVIOUR:
+        if self.header.behaviour != BEHAVIOUR:
             raise ConfigError(f"{path} was played by a release of oldmaid whose play differs.")
-        if not command_line("run", header.arguments):
+        if A_CLASS in self.header.arguments:
             raise ConfigError(
                 f"{path} was played from Python with classes, which it does not hold."
             )
-        return cls(path, header, number, lineups[number], registry)
-
-    @property
-    def folder(self) -> Path:
+        self.lineup = file.lineups[self.variant]
+        folder = path.resolve().parent / self.header.folder
+        self.folder = folder if folder.is_dir() else Path()
         """Where the run's command was given. If that has gone, the current folder."""
-        folder = self.path.resolve().parent / self.header.folder
-        return folder if folder.is_dir() else Path()
 
-    def settings(self) -> Settings:
+    def plan(self) -> Plan:
         """The run's own, at this variant. An entrant may be gone or broken until it is needed."""
-        arguments = self.header.variants[self.variant].arguments
-        settings = read_settings(self.registry, **lists_in(arguments))
+        registry = Registry()
+        settings = read_settings(registry, **lists_in(self.header.variants[self.variant].arguments))
         stored = {**self.header.settings, "repetitions": self.header.repetitions}
         sources = {bot.origin for bot in self.lineup.bots if _PYTHON_FILE.fullmatch(bot.origin)}
         bots = tuple(
@@ -132,7 +132,8 @@ class StoredRun:
             for bot in settings.bots
             if os.path.exists(bot.path) or os.path.normpath(bot.path) not in sources
         )
-        return replace(settings, bots=bots or settings.bots, **{key: stored[key] for key in STORED})
+        options = {key: stored[key] for key in STORED}
+        return make_plan(replace(settings, bots=bots or settings.bots, **options), registry)
 
     def with_stored_entrants(self, plan: Plan) -> Plan:
         """The plan with the run's own bots, in its order. One that has gone is only a name."""
@@ -169,7 +170,7 @@ class StoredRun:
         seated = [bot for bot in plan.bots if any(bot is each for each in job.bots)]
         reasons = [f"{bot.name} is no longer among the bots" for bot in seated if not bot.origin]
         present = tuple(bot for bot in seated if bot.origin)
-        now = header_of(replace(plan, entrants=present), self.registry)
+        now = header_of(replace(plan, entrants=present))
         stored = {bot["name"]: bot for bot in (*then["bots"], *then["against"])}
         needed = {
             "variants": [then["variants"][self.variant]],
@@ -182,7 +183,7 @@ class StoredRun:
         warn_of_programs([bot.name for bot in present if bot.program], "this match may differ")
 
 
-def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None) -> Replay:
+def _replay(plan: Plan, chosen: Selection, stored: StoredRun | None = None) -> Replay:
     """Play one match of the first variant as the run did. By default, a failed trial or match 1."""
     variant = plan.variants[0].variant
     if chosen.trial and (chosen.match or chosen.seats):
@@ -192,7 +193,6 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
     with plan.open_pool() as pool:
         plan = plan.admit(pool, stored.header.hand_ins if stored else ())
         plan = stored.with_stored_entrants(plan) if stored else plan
-        chosen = _with_names_for_folders(chosen, plan.bots)
         number, job = _find_match(plan, pool, chosen, stored)
         if stored:
             stored.check_unchanged(plan, job)
@@ -201,8 +201,8 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
             changed = " or ".join([*names, "the variant"])
             warn(f"{changed} has changed since this fault was reported, so it may not happen now.")
         seats = numbered(bot.name for bot in job.bots)
-        absent = [_index("--stand-in", name, seats) for name in chosen.stand_ins]
-        seat = _seat_of(chosen.viewer, seats, plan, number) if chosen.viewer else None
+        absent = [_index("--stand-in", name, job.bots) for name in chosen.stand_ins]
+        seat = _seat_of(chosen.viewer, job, plan, number) if chosen.viewer else None
         bots = tuple(FILLER if at in absent else bot for at, bot in enumerate(job.bots))
         job = replace(job, bots=bots, last_round=chosen.round, narrate=sys.maxsize)
         (done,) = pool.run([job])
@@ -231,26 +231,14 @@ def replay_match(plan: Plan, chosen: Selection, stored: StoredRun | None = None)
     )
 
 
-def _with_names_for_folders(chosen: Selection, bots: Sequence[Bot]) -> Selection:
-    """Commands from earlier releases call a namesake by the whole name of a Moodle folder."""
-    names = {
-        part: bot.name for bot in bots for part in Path(bot.origin).parts if MOODLE.match(part)
-    }
-    names |= {bot.name: bot.name for bot in bots}
-    lists = {key: getattr(chosen, key) for key in ("without", "stand_ins", "seats")}
-    changes: dict[str, object] = {"trial": names.get(chosen.trial, chosen.trial)}
-    changes |= {key: tuple(names.get(each, each) for each in lists[key]) for key in lists}
-    return chosen.model_copy(update=changes)
-
-
 def _find_match(
     plan: Plan, pool: Pool, chosen: Selection, stored: StoredRun | None
 ) -> tuple[int | None, MatchJob]:
     if chosen.seats or chosen.deal:
         return chosen.match or 1, _spelt_out_job(plan, chosen)
-    names, trial = [bot.name for bot in plan.bots], chosen.trial
+    trial = chosen.trial
     if not trial:
-        skipped = [names[_index("--without", name, names)] for name in chosen.without]
+        skipped = [plan.bots[_index("--without", name, plan.bots)].name for name in chosen.without]
         # A built-in bot can fail its trial only by a timeout, which --without can then repeat.
         untried = [*skipped, *(bot.name for bot in plan.bots if bot.is_built_in)]
         faults = stored.lineup.faults if stored else plan.failed_trials(0, pool, untried, {})
@@ -258,7 +246,7 @@ def _find_match(
         if chosen.match or not failed:
             return chosen.match or 1, _match_job(plan, chosen.match or 1, [*skipped, *failed])
         trial = failed[0]
-    return None, plan.trial_job(0, plan.bots[_index("--trial", trial, names)])
+    return None, plan.trial_job(0, plan.bots[_index("--trial", trial, plan.bots)])
 
 
 def _spelt_out_job(plan: Plan, chosen: Selection) -> MatchJob:
@@ -266,14 +254,15 @@ def _spelt_out_job(plan: Plan, chosen: Selection) -> MatchJob:
     if not (deal and chosen.seats):
         raise ConfigError("Give --seat for each seat, with --deal REPETITION.TABLE, such as 3.1.")
     plan.variants[0].variant.check_players(len(chosen.seats))
-    bots = {bot.name: bot for bot in plan.bots}
+    bots = {name: plan.bots[at] for name, at in _by_name(plan.bots).items()}
     for name in chosen.seats:
         if re.fullmatch(rf"{FILLER.name}(-[0-9]+)?", name):
             bots.setdefault(name, replace(FILLER, name=name))
         elif name not in bots:
+            hint = suggestion(name, (bot.name for bot in plan.bots))
             raise ConfigError(
                 f'--seat: these arguments do not enter "{name}". It may have been removed, or '
-                f"renamed by a later entry with the same name. {suggestion(name, bots)}"
+                f"renamed by a later entry with the same name. {hint}"
             )
     seeds = Seeds.at(plan.settings.seed, int(deal[1]) - 1, int(deal[2]) - 1)
     return plan.job(0, [bots[name] for name in chosen.seats], seeds)
@@ -290,23 +279,32 @@ def _match_job(plan: Plan, number: int, absent: Collection[str]) -> MatchJob:
     return plan.match_job(0, schedule, seating)
 
 
-def _seat_of(viewer: str, seats: Sequence[str], plan: Plan, number: int | None) -> int:
-    names = [*seats, *(bot.name for bot in plan.bots if bot.name not in seats)]
-    seat = _index("--as", viewer, names)
+def _seat_of(viewer: str, job: MatchJob, plan: Plan, number: int | None) -> int:
+    seats = numbered(bot.name for bot in job.bots)
+    bots = [*job.bots, *(bot for bot in plan.bots if bot.name not in seats)]
+    seat = _index("--as", viewer, bots)
     if seat >= len(seats):
-        match = "this trial" if number is None else f"match {number}"
+        name, match = bots[seat].name, "this trial" if number is None else f"match {number}"
         raise ConfigError(
-            f'--as: "{names[seat]}" does not play in {match}, which seats {", ".join(seats)}. '
-            f"Choose another --match, or give {shell_command(['--trial', names[seat]])}"
+            f'--as: "{name}" does not play in {match}, which seats {", ".join(seats)}. '
+            f"Choose another --match, or give {shell_command(['--trial', name])}"
         )
     return seat
 
 
-def _index(option: str, name: str, names: Sequence[str]) -> int:
-    for candidate in (name, Path(name).stem):
-        if candidate in names:
-            return names.index(candidate)
-    raise ConfigError(f'{option}: no bot here is called "{name}". {suggestion(name, names)}')
+def _index(option: str, name: str, bots: Sequence[Bot]) -> int:
+    known = _by_name(bots)
+    if (at := known.get(name, known.get(Path(name).stem))) is None:
+        hint = suggestion(name, numbered(bot.name for bot in bots))
+        raise ConfigError(f'{option}: no bot here is called "{name}". {hint}')
+    return at
+
+
+def _by_name(bots: Sequence[Bot]) -> dict[str, int]:
+    """Their indexes. Commands from earlier releases call a namesake by its Moodle folder."""
+    parts = ((part, at) for at, bot in enumerate(bots) for part in Path(bot.origin).parts)
+    names = {name: at for at, name in enumerate(numbered(bot.name for bot in bots))}
+    return {part: at for part, at in parts if MOODLE.match(part)} | names
 
 
 def _seen_by(seat: int | None, story: Sequence[Event | Printed]) -> tuple[Event | Printed, ...]:

@@ -71,14 +71,14 @@ class Standing:
 
     name: str
     source: str
-    points_per_round: float | None
-    low: float | None
-    high: float | None
+    points_per_round: float | None = None
+    low: float | None = None
+    high: float | None = None
     """With `low`, the 95% interval of the variant's measure. It takes two repetitions."""
-    maid_rate: float | None
-    matches_won: float | None
-    rank_best: int | None
-    rank_worst: int | None
+    maid_rate: float | None = None
+    matches_won: float | None = None
+    rank_best: int | None = None
+    rank_worst: int | None = None
     """With `rank_best`, the ranks that the figures allow. A bot with a fault has none."""
     rounds: int
     faults: int
@@ -92,7 +92,7 @@ class Standing:
 
     def to_dict(self) -> dict[str, Any]:
         """As in the JSON of `oldmaid run`."""
-        return {**asdict(self), "warnings": list(self.warnings)}
+        return _as_json(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +116,7 @@ class Details:
     """What the HTML report shows beyond the standings. Bots are by name, opponents included."""
 
     tallies: Mapping[str, Mapping[str, Mapping[int, int]]]
-    """By bot, topic and key: see `running.tally`."""
+    """By bot, topic and key: see `running.tally`. Kept only for a results file or a report."""
     meetings: Mapping[str, Mapping[str, tuple[int, int, int]]] = field(default_factory=dict)
     """By bot and table-mate: the bot's maids, rounds and matches at the tables that they shared."""
     repetition_maid_rates: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
@@ -142,8 +142,7 @@ class VariantResult(Shown):
     faults: tuple[Fault, ...]
     against: tuple[str, ...]
     maid_is_wanted: bool
-    details: Details | None
-    """Kept only for a results file or an HTML report."""
+    details: Details = field(hash=False)
     description: str = ""
     measure: Measure = "points_per_round"
     head_to_head: Mapping[str, Mapping[str, float]] = field(default_factory=dict, hash=False)
@@ -160,12 +159,10 @@ class VariantResult(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """As in the JSON of `oldmaid run`."""
+        sizes = ("table_size", "repetitions", "rounds", "cards_drawn")
         return {
             "variant": self.variant,
-            "table_size": self.table_size,
-            "repetitions": self.repetitions,
-            "rounds": self.rounds,
-            "cards_drawn": self.cards_drawn,
+            **{key: getattr(self, key) for key in sizes},
             "standings": [standing.to_dict() for standing in self.standings],
             "faults": [fault.to_dict() for fault in self.faults],
             "measure": self.measure,
@@ -217,7 +214,7 @@ class TournamentResult(Shown):
             "variants": [variant.to_dict() for variant in self.variants],
             **overall,
             "skipped": [{"source": each.source, "reason": each.reason} for each in self.skipped],
-            "hand_ins": [{**asdict(each), "bots": list(each.bots)} for each in self.hand_ins],
+            "hand_ins": [_as_json(each) for each in self.hand_ins],
         }
 
 
@@ -251,7 +248,9 @@ class DuelResult(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `oldmaid duel`."""
-        return {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in vars(self).items()
-        }
+        return _as_json(self)
+
+
+def _as_json(value: Standing | HandIn | DuelResult) -> dict[str, Any]:
+    items = asdict(value).items()
+    return {key: list(each) if isinstance(each, tuple) else each for key, each in items}

@@ -69,7 +69,7 @@ _APPLICATION_ID_BYTES = slice(68, 72)
 def read_results(path: Name) -> TournamentResult:
     """What `run_tournament` gave for the run in a results file, finished or not. No bot is run."""
     file = ResultsFile(path)
-    return result_of(file.header, file.scoreboards(), detailed=True)
+    return result_of(file.header, file.scoreboards())
 
 
 def read_matches(path: Name) -> Iterator[dict[str, Any]]:
@@ -277,10 +277,10 @@ def write_lineup(db: sqlite3.Connection, variant: int, lineup: Lineup) -> None:
         _insert(db, "faults", variant=variant, match=fault.match, fault=fault)
 
 
-def write_matches(db: sqlite3.Connection, variant: int, records: Iterable[MatchRecord]) -> None:
-    """Add matches to a variant, and their counts to its tallies."""
-    tallies: dict[int, Counter[TallyKey]] = defaultdict(Counter)
-    for record in records:
+def write_matches(db: sqlite3.Connection, records: Iterable[tuple[int, MatchRecord]]) -> None:
+    """Add matches, each after the index of its variant, and their counts to the tallies."""
+    tallies: dict[tuple[int, int], Counter[TallyKey]] = defaultdict(Counter)
+    for variant, record in records:
         score, match = record.score, {"variant": variant, "match": record.number}
         row = {key: vars(score)[key] for key in _SCORE_COLUMNS}
         row["least"], row["most"] = (end if math.isfinite(end) else None for end in score.extremes)
@@ -288,8 +288,8 @@ def write_matches(db: sqlite3.Connection, variant: int, records: Iterable[MatchR
         _insert(db, "matches", **match, bots=record.bots, stand_ins=record.stand_ins, **row)
         for fault in record.faults:
             _insert(db, "faults", **match, fault=fault)
-        tallies[record.entrant].update(record.tally)
-    for entrant, tally in tallies.items():
+        tallies[variant, record.entrant].update(record.tally)
+    for (variant, entrant), tally in tallies.items():
         db.executemany(
             "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) "
             "ON CONFLICT (variant, entrant, bot, measure, key) "

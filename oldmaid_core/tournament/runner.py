@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import tee
 from pathlib import Path
@@ -10,8 +9,6 @@ from typing import TYPE_CHECKING
 
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.events import Event
-from oldmaid_core.loading.bots.hand_ins import HandIn
-from oldmaid_core.loading.registry import Registry
 from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult, MatchJob, Progress, Score, no_progress
 from oldmaid_core.running.supervisor import Pool
@@ -31,7 +28,6 @@ REPORTED_FAULTS = 3
 
 def run_plan(
     plan: Plan,
-    registry: Registry,
     *,
     out: Path | None = None,
     update: bool = False,
@@ -45,24 +41,23 @@ def run_plan(
             "--update needs --out and --against: only against fixed opponents do an entrant's "
             "results not depend on who else has entered."
         )
-    with ExitStack() as stack:
-        pool = stack.enter_context(plan.open_pool())
-        store, kept = None, tuple[HandIn, ...]()
-        if out is not None:
-            from oldmaid_core.tournament.store import Store  # SQLite is slow to import
+    with plan.open_pool() as pool:
+        if out is None:
+            plan = plan.admit(pool)
+            return result_of(header_of(plan), Runner(plan, pool, strict, detailed).run(progress))
+        from oldmaid_core.tournament.store import claim, earlier_play, storing  # slow to import
 
-            store = stack.enter_context(Store(out))
-            if store.stored:
-                kept = store.stored.header.hand_ins
-                schedule = store.stored.header.settings["schedule"]
-                if schedule != plan.settings.schedule and "schedule" not in plan.settings.given:
+        with claim(out) as stored:
+            if stored and "schedule" not in plan.settings.given:
+                schedule = stored.header.settings["schedule"]
+                if schedule != plan.settings.schedule:
                     plan = plan.with_options(schedule=schedule)
-        plan = plan.admit(pool, kept)
-        header = header_of(plan, registry)
-        so_far, known = store.open(header, update=update) if store else ([], {})
-        detailed = detailed or store is not None
-        runner = Runner(plan, pool, strict=strict, detailed=detailed, known=known)
-        return result_of(header, runner.run(so_far, store, progress), detailed=detailed)
+            plan = plan.admit(pool, stored.header.hand_ins if stored else ())
+            header = header_of(plan)
+            so_far, known = earlier_play(stored, header, update=update) if stored else ([], None)
+            runner = Runner(plan, pool, strict, detailed=True, known=known or {})
+            with storing(out, stored, header, afresh=known is not None) as store:
+                return result_of(header, runner.run(progress, so_far, store))
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,7 @@ class Runner:
     known: Mapping[int, StoredResults] = field(default_factory=dict)
 
     def run(
-        self, so_far: Sequence[Scoreboard], store: "Store | None", progress: Progress
+        self, progress: Progress, so_far: Sequence[Scoreboard] = (), store: "Store | None" = None
     ) -> list[Scoreboard]:
         """Play all that has not been played so far, and return a scoreboard for each variant."""
         boards, count = list(so_far), len(self.plan.variants)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from oldmaid_core.game.errors import encodable
 from oldmaid_core.loading.bots.bot import FILLER, Bot
@@ -30,6 +30,8 @@ from oldmaid_core.tournament.statistics import (
     rank,
 )
 
+_Figure = TypeVar("_Figure", Standing, OverallStanding, Against)
+
 
 class _Ranked(NamedTuple, Generic[Row]):
     rows: tuple[Row, ...]
@@ -37,7 +39,7 @@ class _Ranked(NamedTuple, Generic[Row]):
     clearest_gap: tuple[float, float] | None = None
 
 
-def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) -> TournamentResult:
+def result_of(header: Header, begun: Sequence[Scoreboard]) -> TournamentResult:
     """The result of a run, given a scoreboard for each variant that it has begun."""
     boards = [
         *begun,
@@ -53,7 +55,7 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
         command=command_line("run", header.arguments),
         settings=header.settings,
         variants=tuple(
-            _variant_result(header, number, board, detailed) for number, board in enumerate(boards)
+            _variant_result(header, number, board) for number, board in enumerate(boards)
         ),
         overall=overall.rows,
         lead=overall.lead,
@@ -64,9 +66,7 @@ def result_of(header: Header, begun: Sequence[Scoreboard], *, detailed: bool) ->
     )
 
 
-def _variant_result(
-    header: Header, number: int, board: Scoreboard, detailed: bool
-) -> VariantResult:
+def _variant_result(header: Header, number: int, board: Scoreboard) -> VariantResult:
     lineup, variant = board.lineup, header.variants[number]
     names = [bot.name for bot in lineup.bots]
     ranked = _standings(header, board)
@@ -94,7 +94,7 @@ def _variant_result(
         faults=tuple(faults),
         against=tuple(names[at] for at in played if at not in lineup.entrants),
         maid_is_wanted=variant.maid_is_wanted,
-        details=_details(board, names, ranked.clearest_gap) if detailed else None,
+        details=_details(board, names, ranked.clearest_gap),
     )
 
 
@@ -154,37 +154,33 @@ def _floor(board: Scoreboard, totals: Totals) -> float:
 
 
 def _standing(board: Scoreboard, bot: Bot, totals: Totals, estimate: Estimate | None) -> Standing:
-    played = totals.rounds
-    row = Standing(
-        name=bot.name,
-        source=encodable(bot.origin),
-        points_per_round=totals.points / played if played else None,
-        low=None,
-        high=None,
-        maid_rate=totals.maids / played if played else None,
-        matches_won=totals.matches_won if played else None,
-        rank_best=None,
-        rank_worst=None,
-        rounds=played,
-        faults=totals.faults,
-        place=totals.places / totals.matches if played else None,
+    source = encodable(bot.origin)
+    row = Standing(name=bot.name, source=source, rounds=totals.rounds, faults=totals.faults)
+    if not totals.rounds:
+        return row
+    row = replace(
+        row,
+        points_per_round=totals.points / totals.rounds,
+        maid_rate=totals.maids / totals.rounds,
+        matches_won=totals.matches_won,
+        place=totals.places / totals.matches,
         against=_against(board, totals) if totals.differences else None,
     )
-    if estimate is None:
-        return row
-    centre, margin = getattr(row, board.lineup.measure), estimate.half_width(_floor(board, totals))
-    return replace(row, low=centre - margin, high=centre + margin)
+    return _with_interval(row, board.lineup.measure, estimate, _floor(board, totals))
 
 
 def _against(board: Scoreboard, totals: Totals) -> Against:
     estimate, seats = plain_estimate(totals.differences), board.lineup.table_size
-    if not estimate.freedom:
-        return Against(difference=estimate.mean)
     # What the entrant loses, the others gain between them.
-    margin = estimate.half_width(_floor(board, totals) * seats / (seats - 1))
-    return Against(
-        difference=estimate.mean, low=estimate.mean - margin, high=estimate.mean + margin
-    )
+    floor = _floor(board, totals) * seats / (seats - 1)
+    return _with_interval(Against(difference=estimate.mean), "difference", estimate, floor)
+
+
+def _with_interval(row: _Figure, figure: str, estimate: Estimate | None, floor: float) -> _Figure:
+    if not (estimate and estimate.freedom):
+        return row
+    centre, margin = getattr(row, figure), estimate.half_width(floor)
+    return replace(row, low=centre - margin, high=centre + margin)
 
 
 def _overall(header: Header, boards: Sequence[Scoreboard]) -> _Ranked[OverallStanding]:
@@ -220,10 +216,7 @@ def _overall(header: Header, boards: Sequence[Scoreboard]) -> _Ranked[OverallSta
     for name in field:
         score = fmean(map(fmean, zip(*shares[name], strict=True))) if name in shares else None
         row = OverallStanding(name=name, score=score)
-        if score is not None and name in estimates:
-            margin = estimates[name].half_width(floor)
-            row = replace(row, low=score - margin, high=score + margin)
-        rows.append(row)
+        rows.append(_with_interval(row, "score", estimates.get(name), floor))
     rows.sort(key=lambda row: (row.name not in sound, row.score is None, row.score))
     return _ranked(rows, {name: estimates.get(name) for name in sound}, floor)
 
@@ -238,18 +231,15 @@ def _details(
     for (bot, other), met in sorted(board.meetings.items()):
         meetings[names[bot]][names[other]] = (met.maids, met.rounds, met.matches)
     first = board.first_match
+    seats = [names[bot] for bot in first.bots] if first else []
+    for seat in first.stand_ins if first else ():
+        seats[seat] = f"{FILLER.name} (standing in)"
+    rates = (tuple(totals.maid_rates) for totals in board.totals)
     return Details(
         tallies=dict(tallies),
         meetings=meetings,
-        repetition_maid_rates={
-            name: tuple(totals.maid_rates) for name, totals in zip(names, board.totals, strict=True)
-        },
+        repetition_maid_rates=dict(zip(names, rates, strict=True)),
         clearest_gap=clearest_gap,
-        sample_seats=tuple(
-            f"{FILLER.name} (standing in)" if seat in first.stand_ins else names[bot]
-            for seat, bot in enumerate(first.bots)
-        )
-        if first
-        else (),
+        sample_seats=tuple(seats),
         sample=first.sample if first else (),
     )

@@ -10,10 +10,10 @@ import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import filelock
 
@@ -27,122 +27,123 @@ from oldmaid_core.tournament import results_file
 from oldmaid_core.tournament.header import Header, differences, warn_of_programs
 from oldmaid_core.tournament.old_formats import corrections
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
-from oldmaid_core.tournament.results_file import NoResults, ResultsFile
+from oldmaid_core.tournament.results_file import NoResults, ResultsFile, connect
 from oldmaid_core.tournament.scoreboard import NO_ENTRANT, Lineup, MatchRecord, Scoreboard
 
 _SECONDS_BETWEEN_SAVES = 1.0
 
 
+@contextmanager
+def claim(path: Path) -> Iterator[ResultsFile | None]:
+    """Be the one writer of a file, and give any run that it holds.
+
+    The system releases the lock however its holder ends.
+    """
+    results_file.check_is_file(path)
+    if path.suffix.lower() in (".csv", ".json", ".md", ".html"):
+        warn(f"--out makes {path} an SQLite file. For text, use --format or --html.")
+    file = path.resolve()
+    if not file.parent.is_dir():
+        raise ConfigError(f"{path} cannot be written: there is no folder {path.parent}.")
+    try:
+        lock = filelock.FileLock(file.with_name(f".{file.name}.oldmaid-lock")).acquire(timeout=0)
+    except filelock.Timeout:
+        raise ConfigError(
+            f"{path} is locked: another run is writing it. `oldmaid report` can read it."
+        ) from None
+    except OSError as error:
+        raise OldMaidError(f"{path} cannot be written: {error.strerror}.") from None
+    with lock:
+        stored = None
+        with suppress(NoResults):
+            stored = ResultsFile(path)
+        yield stored
+
+
 class Store:
-    """The one writer of a results file. Leaving its `with` block saves what it has been given."""
+    """Takes a run's matches as they are played, and saves them in batches."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._stack = ExitStack()
-        self.stored: ResultsFile | None = None
-        """The run that the file held when it was opened."""
-        self._file: sqlite3.Connection | None = None
-        self._db: sqlite3.Connection | None = None
-        """Where matches go: to the file, or during an update to a temporary database."""
-        self._variant = 0
-        self._unsaved: list[MatchRecord] = []
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._unsaved: list[tuple[int, MatchRecord]] = []
         self._saved_at = 0.0
-
-    def __enter__(self) -> Self:
-        results_file.check_is_file(self._path)
-        if self._path.suffix.lower() in (".csv", ".json", ".md", ".html"):
-            warn(f"--out makes {self._path} an SQLite file. For text, use --format or --html.")
-        with ExitStack() as stack:
-            stack.enter_context(_lock(self._path))
-            with suppress(NoResults):
-                self.stored = ResultsFile(self._path)
-            self._stack = stack.pop_all()
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        with self._stack:
-            self._save()
-            if self._db and self._file and self._db is not self._file and error is None:
-                with self._writing():
-                    self._db.backup(self._file)
-        if isinstance(error, KeyboardInterrupt) and self._db and self._db is self._file:
-            error.add_note(f"The same command carries on from {self._path}.")
-
-    def open(
-        self, header: Header, *, update: bool
-    ) -> tuple[list[Scoreboard], dict[int, StoredResults]]:
-        """Start the file, or check that it holds this run. Returns its scoreboards so far.
-
-        An update starts afresh instead, and by variant returns the results that still stand.
-        """
-        boards: list[Scoreboard] = []
-        known: dict[int, StoredResults] = {}
-        stored, is_update = self.stored, False
-        if stored:
-            _check_same_run(stored, header, update)
-            programs = _programs(header, "bots") + _programs(header, "against")
-            if not update:
-                advice = "add --update" if header.settings["against"] else "give another --out"
-                warn_of_programs(programs, advice)
-            elif programs or stored.header.settings["bots"] != header.settings["bots"]:
-                is_update, known = True, dict(enumerate(_known_results(stored, header)))
-            boards = [] if is_update else stored.scoreboards()
-        with self._writing():
-            self._db = self._file = self._connect(self._path)
-            if is_update:
-                self._db = self._connect(None)
-            elif stored and stored.format < results_file.FORMAT:
-                stored.copy.backup(self._file)
-        header = replace(header, folder=_way_here(self._path))
-        if not stored or is_update or stored.header != header:
-            with self._transaction() as db:
-                if not stored or is_update:
-                    results_file.create(db)
-                results_file.write_header(db, header)
-        return boards, known
 
     def begin(self, variant: int, lineup: Lineup) -> None:
         """Keep the outcome of a variant's trials."""
-        self._save()
-        with self._transaction() as db:
-            results_file.write_lineup(db, variant, lineup)
+        self.save()
+        with _transaction(self._db):
+            results_file.write_lineup(self._db, variant, lineup)
 
     def add(self, variant: int, record: MatchRecord) -> None:
         """Keep the next match of a variant."""
-        if variant != self._variant:
-            self._save()
-            self._variant = variant
-        self._unsaved.append(record)
+        self._unsaved.append((variant, record))
         if len(self._unsaved) >= 500 or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
-            self._save()
+            self.save()
 
-    def _connect(self, path: Path | None) -> sqlite3.Connection:
-        return self._stack.enter_context(closing(results_file.connect(path)))
-
-    def _save(self) -> None:
+    def save(self) -> None:
+        """Write the matches that are waiting."""
         # Taken first, so that Ctrl-C just after the commit cannot have them written twice.
         records, self._unsaved = self._unsaved, []
         if records:
-            with self._transaction() as db:
-                results_file.write_matches(db, self._variant, records)
+            with _transaction(self._db):
+                results_file.write_matches(self._db, records)
             self._saved_at = time.monotonic()
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        assert self._db is not None
-        with self._writing(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield self._db
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise OldMaidError(
-                f"{self._path} could not be written: {error}. What it holds is safe: "
-                "once that is put right, the same command carries on."
-            ) from None
+def earlier_play(
+    stored: ResultsFile, header: Header, *, update: bool
+) -> tuple[list[Scoreboard], dict[int, StoredResults] | None]:
+    """Check that a file holds this run, and return its scoreboards so far.
+
+    An update starts afresh instead, and by variant returns the results that still stand.
+    """
+    _check_same_run(stored, header, update)
+    programs = _programs(header, "bots") + _programs(header, "against")
+    if not update:
+        advice = "add --update" if header.settings["against"] else "give another --out"
+        warn_of_programs(programs, advice)
+    elif programs or stored.header.settings["bots"] != header.settings["bots"]:
+        return [], dict(enumerate(_known_results(stored, header)))
+    return stored.scoreboards(), None
+
+
+@contextmanager
+def storing(
+    path: Path, stored: ResultsFile | None, header: Header, *, afresh: bool
+) -> Iterator[Store]:
+    """Start a file or add to it. A run that starts `afresh` replaces it only once it is whole."""
+    header = replace(header, folder=_way_here(path))
+    try:
+        with closing(connect(path)) as file, closing(connect(None)) as draft:
+            db = draft if afresh else file
+            if stored and not afresh and stored.format < results_file.FORMAT:
+                stored.copy.backup(file)
+            if afresh or not stored or stored.header != header:
+                with _transaction(db):
+                    if afresh or not stored:
+                        results_file.create(db)
+                    results_file.write_header(db, header)
+            store = Store(db)
+            try:
+                yield store
+            finally:
+                store.save()
+            if afresh:
+                draft.backup(file)
+    except KeyboardInterrupt as interrupt:
+        if not afresh:
+            interrupt.add_note(f"The same command carries on from {path}.")
+        raise
+    except sqlite3.Error as error:
+        raise OldMaidError(
+            f"{path} could not be written: {error}. What it holds is safe: "
+            "once that is put right, the same command carries on."
+        ) from None
+
+
+def _transaction(db: sqlite3.Connection) -> sqlite3.Connection:
+    db.execute("BEGIN IMMEDIATE")
+    return db
 
 
 def _check_same_run(file: ResultsFile, header: Header, update: bool) -> None:
@@ -155,18 +156,15 @@ def _check_same_run(file: ResultsFile, header: Header, update: bool) -> None:
     ]
     same_bots = {**stored.settings, "bots": header.settings["bots"], "against": against}
     besides_bots = list(differences(same_bots, header.settings, header.defaults))
-    reasons = list(differences(stored.settings, header.settings, header.defaults))
+    reasons = besides_bots
+    if not update:
+        reasons = list(differences(stored.settings, header.settings, header.defaults))
     advice = "Put that back as it was, or give another --out."
     if stored.behaviour != header.behaviour:
         reasons = ["it was played by a release of oldmaid whose play differs"]
         advice = "`oldmaid report` still reads it. To play again, give another --out."
-    elif header.repetitions < stored.repetitions:
-        reasons = [
-            *(besides_bots if update else reasons),
-            f"repetitions was {stored.repetitions}, and cannot go down to {header.repetitions}",
-        ]
-    elif update:
-        reasons = besides_bots
+    elif (fewer := header.repetitions) < stored.repetitions:
+        reasons.append(f"repetitions was {stored.repetitions}, and cannot go down to {fewer}")
     elif header.settings["against"] and not besides_bots:
         advice = "Add --update to play the new and changed entrants, and drop any that are gone."
     if reasons:
@@ -176,21 +174,6 @@ def _check_same_run(file: ResultsFile, header: Header, update: bool) -> None:
         raise ConfigError(
             f"{file.path} holds a different run, and was left as it is:{listed}\n{advice}"
         )
-
-
-def _lock(path: Path) -> AbstractContextManager[object]:
-    """One writer at a time. The system releases the lock however its holder ends."""
-    file = path.resolve()
-    if not file.parent.is_dir():
-        raise ConfigError(f"{path} cannot be written: there is no folder {path.parent}.")
-    try:
-        return filelock.FileLock(file.with_name(f".{file.name}.oldmaid-lock")).acquire(timeout=0)
-    except filelock.Timeout:
-        raise ConfigError(
-            f"{path} is locked: another run is writing it. `oldmaid report` can read it."
-        ) from None
-    except OSError as error:
-        raise OldMaidError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def _way_here(results: Path) -> str:

@@ -136,14 +136,14 @@ def test_a_cluster_that_cannot_see_our_files_and_loses_a_worker_gives_the_local_
         rounds=2, repetitions=2, timeout=0.2,
     )  # fmt: skip
     plan = make_plan(settings, registry)
-    local = run_plan(plan, registry)
+    local = run_plan(plan)
     assert set(first_faults(local)) == {"hangs", "picky"}
     shutil.rmtree("mine")
 
     (cluster.folder / "hold").touch()
     with ThreadPoolExecutor() as threads:
         plan = replace(plan, settings=replace(settings, cluster=cluster.address))
-        remote = threads.submit(run_plan, plan, registry)
+        remote = threads.submit(run_plan, plan)
         wait_until(lambda: any(cluster.folder.glob("held-by-*")) or remote.done())
         (victim,) = [w for w in cluster.workers if (cluster.folder / f"held-by-{w.pid}").exists()]
         orphans = victim.children(recursive=True)

@@ -38,4 +38,4 @@ def result_from(names, matches, *, rounds=100, per_repetition=1, repetitions=Non
         variants=(VariantHeader("classic", ("club.yaml",), maid_is_wanted=False),),
         settings={"name": "club", "seed": 0, "rounds": rounds, "schedule": "ring"},
     )
-    return result_of(header, [board], detailed=True)
+    return result_of(header, [board])

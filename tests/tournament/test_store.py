@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core import ConfigError, read_results, run_tournament
-from oldmaid_core.tournament.store import Store
+from oldmaid_core.tournament.store import claim
 from tests.running.bots import bot
 
 OUT = Path("results.db")
@@ -87,8 +87,21 @@ def test_changed_code_is_refused_by_name_until_it_is_put_back(stored):
     assert run_tournament(**RUN) == stored
 
 
+@pytest.mark.slow
+def test_a_change_to_another_packages_bot_is_refused(write, monkeypatch, oldmaid_process):
+    write("site/their_bots-1.dist-info/METADATA", "Name: their-bots\nVersion: 1\n")
+    write("site/their_bots-1.dist-info/entry_points.txt", "[oldmaid]\ntheirs = their_bots\n")
+    offer = "@hookimpl\ndef oldmaid_strategies(): return [Bot]\n"
+    module = write("site/their_bots.py", f"{bot()}    name = 'theirs'\n{offer}")
+    line = ("run", "--bot=theirs", "--rounds=1", "--repetitions=1", "--out", OUT)
+    monkeypatch.setenv("PYTHONPATH", os.path.abspath("site"), prepend=os.pathsep)
+    assert oldmaid_process(*line).returncode == 0
+    write(module, module.read_text() + "# changed")
+    assert "the code of their_bots in their-bots has changed" in oldmaid_process(*line).stderr
+
+
 def test_a_second_writer_another_release_and_a_newer_format_are_refused(stored):
-    with Store(OUT):
+    with claim(OUT):
         assert "another run is writing it" in refusal()
         assert read_results(OUT) == stored
     sql("UPDATE run SET behaviour = 0")
@@ -165,7 +178,7 @@ def test_rule_files_of_one_name_are_told_apart_when_either_changes(write, pool):
 
 
 def test_a_name_that_promises_text_gets_a_warning(write):
-    with pytest.warns(UserWarning, match="marks.csv an SQLite file"), Store(Path("marks.csv")):
+    with pytest.warns(UserWarning, match="marks.csv an SQLite file"), claim(Path("marks.csv")):
         pass
 
 

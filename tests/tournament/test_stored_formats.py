@@ -18,7 +18,7 @@ import pytest
 
 from oldmaid_core import ConfigError, RoundEnded, load_variant, read_results, run_tournament
 from oldmaid_core.running.jobs import MatchJob
-from oldmaid_core.tournament.header import variants_played
+from oldmaid_core.tournament.header import variant_played
 from oldmaid_core.tournament.results_file import FORMAT, ResultsFile
 from tests.running.bots import bot
 
@@ -66,7 +66,7 @@ def test_it_has_all_that_the_page_shows(stored, oldmaid):
 
 
 def test_the_rules_of_classic_are_known_from_it(stored):
-    assert next(variants_played(read_results(stored))).rules == load_variant("classic").rules
+    assert variant_played(read_results(stored), 0).rules == load_variant("classic").rules
 
 
 def test_a_rate_is_known_to_lie_between_0_and_1(stored):

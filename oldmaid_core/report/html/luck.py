@@ -3,12 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist, fmean, pvariance, variance
 from typing import Literal, NamedTuple
 
-from oldmaid_core.report.html.layout import Axis
+from oldmaid_core.report.figures import Axis
 from oldmaid_core.running.tally import LOST, LOST_AT, PLAYED, PUT, REACH, ZONES, stretch_of
 from oldmaid_core.tournament.results import VariantResult
 from oldmaid_core.tournament.statistics import ALPHA, critical_t
@@ -43,7 +42,6 @@ def fair_share(variant: VariantResult) -> float:
 
 def those_who_played(variant: VariantResult) -> list[str]:
     """The entrants with a complete repetition, best first, and then any fixed opponents in view."""
-    assert variant.details
     opponents = filter(variant.details.tallies.__contains__, variant.against)
     return [*(row.name for row in variant.standings if row.rounds), *opponents]
 
@@ -90,7 +88,6 @@ class BotHabits(NamedTuple):
 
 def habits(variant: VariantResult) -> dict[str, BotHabits]:
     """By bot."""
-    assert variant.details
     bots, tallies = those_who_played(variant), variant.details.tallies
     # Choices made by chance are independent even within a match, so here each one counts.
     comparisons = len(bots) * len(BotHabits._fields) * len(ZONES)
@@ -123,8 +120,7 @@ def _chance(zone: str, size: int) -> float:
     return (size - 2 if zone == "middle" else 1) / size
 
 
-@dataclass(frozen=True)
-class Positions:
+class Positions(NamedTuple):
     """Lists by position, from the dealer."""
 
     rates: list[float]
@@ -136,7 +132,6 @@ class Positions:
 
 def rates_by_position(variant: VariantResult) -> list[float]:
     """Each position's share of the maids."""
-    assert variant.details
     maids: Counter[int] = Counter()
     for tally in variant.details.tallies.values():
         maids.update(tally.get(LOST_AT, {}))
@@ -170,8 +165,7 @@ class Cell(NamedTuple):
     """From a fair share."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Grid:
+class Grid(NamedTuple):
     """Cells by bot and table-mate. Two bots that never met have none."""
 
     cells: dict[str, dict[str, Cell]]
@@ -185,7 +179,6 @@ class Grid:
 
 def meetings(variant: VariantResult, bots: Sequence[str], rounds: int) -> Grid:
     """Among some of the bots of a ring. `rounds` is the length of a match."""
-    assert variant.details
     met = variant.details.meetings
     shown = {bot: [other for other in bots if other in met[bot]] for bot in bots}
     comparisons, fair = sum(map(len, shown.values())), fair_share(variant)
@@ -241,8 +234,7 @@ class Curve(NamedTuple):
     """Of the late rate from the early one, if the trend of the whole curve bears it out."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Learning:
+class Learning(NamedTuple):
     """Curves by bot, on one scale."""
 
     curves: dict[str, Curve]
@@ -253,7 +245,6 @@ class Learning:
 
 def learning(variant: VariantResult, rounds: int) -> Learning | None:
     """None if a match has only one round."""
-    assert variant.details
     stretches = stretch_of(rounds, rounds) + 1
     if stretches < 2:
         return None
@@ -264,12 +255,7 @@ def learning(variant: VariantResult, rounds: int) -> Learning | None:
     errors = errors_allowed(variant.repetitions, len(bots))
     tallies = variant.details.tallies
     curves = {bot: _curve(tallies[bot], edges, early, errors, copies(variant, bot)) for bot in bots}
-    heights = [
-        each
-        for curve in curves.values()
-        for point in curve.points
-        for each in (point.rate, point.high)
-    ]
+    heights = [max(point.rate, point.high) for each in curves.values() for point in each.points]
     return Learning(
         curves=curves,
         early_rounds=math.ceil(early * rounds / stretches),
@@ -298,10 +284,8 @@ def _curve(tally: BotTally, edges: Sequence[int], early: int, errors: float, cop
 
 def _trend(tally: BotTally, stretches: int) -> tuple[float, float]:
     """The slope against the logarithm of the round, and its precision in rounds played."""
-    logs = [math.log(stretch + 1) for stretch in range(stretches)]
-    rates = [_rate(tally, stretch, stretch + 1) for stretch in range(stretches)]
-    terms = [(log, *figures) for log, figures in zip(logs, rates, strict=True)]
-    centre = fmean(logs, [played for _, played in rates])
+    terms = [(math.log(at + 1), *_rate(tally, at, at + 1)) for at in range(stretches)]
+    centre = fmean([log for log, _, _ in terms], [played for _, _, played in terms])
     weight = math.fsum(played * (log - centre) ** 2 for log, _, played in terms)
     slope = math.fsum(played * (log - centre) * rate for log, rate, played in terms) / weight
     return slope, weight

@@ -40,7 +40,6 @@ T = TypeVar("T")
 
 def sample_viewer(result: VariantResult, variant: Variant | None) -> dict[str, Any]:
     """For the round that a run kept. `variant` is None if its rules cannot be known."""
-    assert result.details
     seats = result.details.sample_seats
     table = variant and variant.at(len(seats))
     plain = Narrator(seats, maid_is_wanted=result.maid_is_wanted)
