@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from oldmaid_core.report.html.pages import tournament_page
-from oldmaid_core.tournament.results import Details
 from tests.report.samples import SHORT_PACK, Page, made_up, played
 
 BROKEN = """
@@ -111,7 +110,7 @@ def test_where_the_maid_is_wanted_a_high_rate_is_good():
 
 def test_an_unfinished_run_says_so_and_shows_what_it_has(tour):
     begun = replace(made_up(), variant="family", repetitions=0)
-    not_begun = replace(begun, variant="jijinuki", table_size=None, details=Details(tallies={}))
+    not_begun = replace(begun, variant="jijinuki", table_size=None, details=None)
     text = words(replace(tour, finished=False, variants=(tour.variants[0], begun, not_begun)))
     assert "This run is unfinished" in text
     assert "jijinuki has not begun" in text
