@@ -213,7 +213,7 @@ def _never_called(hook: str) -> PluginError:
     if hook in HOOK_OF_STAGE.values():
         return PluginError(_NEEDS_A_RULE.format(hook=hook, stage=hook.removeprefix(f"{PROJECT}_")))
     if hook in hook_names(PluginHooks):
-        return PluginError(f"{hook} needs @hookimpl above it.")
+        return PluginError(f"{hook} needs @hookimpl above it, and must be a plain function.")
     hint = suggestion(hook, (*hook_names(PluginHooks), *HOOK_OF_STAGE.values()))
     return PluginError(f"{hook} is not a hook. {hint}")
 

@@ -252,6 +252,7 @@ def test_what_a_plugin_prints_as_it_loads_stays_off_standard_output(plugin, caps
         ("def oldmaid_deal(cards): ...", "oldmaid_deal is a bare function"),
         ("@hookimpl\ndef oldmaid_evnt(event): ...", 'Did you mean "oldmaid_event"?'),
         ("def oldmaid_event(event): ...", "oldmaid_event needs @hookimpl"),
+        ("from functools import cache\n@hookimpl\n@cache\ndef oldmaid_rules(): ...", "plain func"),
         ("@hookimpl\ndef oldmaid_event(evnt): ...", "oldmaid_event...evnt"),
         ("@hookimpl\ndef oldmaid_rules(): return [1]", "oldmaid_rules gave 1, not a Rule class"),
         ("@hookimpl\ndef oldmaid_strategies(): 1 / 0", "oldmaid_strategies raised Zero"),
