@@ -164,7 +164,7 @@ def hook_methods(rule: type[Rule]) -> list[HookMethod]:
             hint = suggestion(f"{PROJECT}_{hook.removeprefix(f'{PROJECT}_')}", stage_of_hook)
             raise _mistake(rule, f"{hook} is not a hook of a rule. {hint}")
         if options is None:
-            raise _mistake(rule, f"{name} needs @hookimpl above it.")
+            raise _mistake(rule, f"{name} needs @hookimpl above it, and must be a plain method.")
         is_wrapper = bool(options["wrapper"] or options["hookwrapper"])
         methods.append(HookMethod(name, stage_of_hook[hook], is_wrapper))
     return methods

@@ -14,7 +14,7 @@ from oldmaid_core.loading.settings import OPTIONS, TOURNAMENT_KEYS, VARIANT_KEYS
 from oldmaid_core.reading.problems import Node, missing_space
 from oldmaid_core.reading.values import read_value
 from oldmaid_core.reading.words import bare, find_word, guess, shown
-from oldmaid_core.reading.yaml_file import write_yaml
+from oldmaid_core.reading.yaml_writer import write_yaml
 
 _LONGEST_EXAMPLE = 200
 _ADVICE = {

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.rule import MODIFIER
 from oldmaid_core.loading.bots.bot import PROGRAM_PREFIX, split_command
-from oldmaid_core.loading.bots.folders import is_an_export
+from oldmaid_core.loading.bots.exports import is_an_export
 from oldmaid_core.loading.plugins import STRATEGY, VARIANT, Offer
 from oldmaid_core.loading.registry import YAML_SUFFIXES, Registry, nearby_file, suffixes_of
 from oldmaid_core.loading.settings import MAX_BOTS, BotReference, Reference

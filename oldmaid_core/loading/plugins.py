@@ -1,19 +1,13 @@
-"""One plugin: importing it within a time limit, checking its hooks, and asking what it offers."""
+"""One plugin: importing it, checking its hooks, and asking what it offers."""
 
-import _thread
 import inspect
-import os
-import signal
 import sys
-import threading
-import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import pluggy
 
@@ -39,8 +33,6 @@ VARIANT = "variant"
 TOURNAMENT = "tournament"
 BROKEN_RULE = "broken rule"
 KINDS = (VARIANT, *STAGES, MODIFIER, STRATEGY, TOURNAMENT)
-
-LOADING_SECONDS = 30
 
 _NEEDS_A_RULE = """\
 {hook} is a bare function, but a stage's hook belongs to a Rule, which gives it a name:
@@ -245,47 +237,3 @@ def listener_of(plugins: Sequence[Plugin]) -> Listener:
             raise PluginError(f"{deepest}: oldmaid_event {raised(error)}") from error
 
     return listener
-
-
-@contextmanager
-def time_limit(what: str) -> Iterator[None]:
-    """Interrupt the block, as Ctrl-C would, if it hangs: no supervisor watches this process.
-
-    Within it, `os._exit` raises SystemExit, so that a plugin cannot end the command in silence.
-    """
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is None:  # the signal is not ours to handle
-        yield
-        return
-    start, timer = time.monotonic(), threading.Timer(LOADING_SECONDS, _interrupt)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    leave = os._exit
-    os._exit = partial(_exit, leave, os.getpid())
-    timer.start()
-    try:
-        yield
-    except KeyboardInterrupt as error:
-        if time.monotonic() - start < LOADING_SECONDS * 0.99:
-            raise
-        where = own_traceback(error).removesuffix("KeyboardInterrupt").rstrip()
-        raise PluginError(
-            f"{what} was still loading after the limit of {LOADING_SECONDS} seconds.\n{where}"
-        ) from None
-    finally:
-        os._exit = leave
-        timer.cancel()
-        timer.join()
-        signal.signal(signal.SIGINT, before)
-
-
-def _exit(leave: Callable[[int], NoReturn], process: int, status: int) -> NoReturn:
-    if os.getpid() != process:  # a child that the plugin has forked
-        leave(status)
-    raise SystemExit(f"os._exit would have ended the process with status {status}")
-
-
-def _interrupt() -> None:
-    if sys.platform == "win32":
-        _thread.interrupt_main()
-    else:  # only a real signal ends a wait
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -13,7 +13,9 @@ from oldmaid_core.game.errors import ConfigError, PluginError, quoted, suggestio
 from oldmaid_core.game.hookspecs import PROJECT, STAGES
 from oldmaid_core.game.rule import MODIFIER, Rule, stage_of
 from oldmaid_core.game.variant import Listener
-from oldmaid_core.loading.code.source import Pickled, Source, read_source
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source, read_source
+from oldmaid_core.loading.code.time_limit import time_limit
 from oldmaid_core.loading.plugins import (
     BROKEN_RULE,
     STRATEGY,
@@ -25,7 +27,6 @@ from oldmaid_core.loading.plugins import (
     key_of,
     listener_of,
     plugin_in,
-    time_limit,
 )
 from oldmaid_core.loading.settings import Name, Reference
 from oldmaid_core.reading.problems import Problems

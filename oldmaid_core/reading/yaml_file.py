@@ -1,4 +1,4 @@
-"""From a file's bytes to YAML nodes that know their places, and from plain data back to YAML.
+"""From a file's bytes to YAML nodes that know their places.
 
 No scalar is given a type here, and no tag is obeyed.
 """
@@ -6,7 +6,6 @@ No scalar is given a type here, and no tag is obeyed.
 import codecs
 import json
 import re
-import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +15,7 @@ import yaml
 
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.reading.problems import Node, Place, Problems, given_twice, missing_space
-from oldmaid_core.reading.words import MAX_VALUES, TOO_MANY, Quoted, Wrapped, fold, guess, is_name
+from oldmaid_core.reading.words import MAX_VALUES, TOO_MANY, Quoted, Wrapped, fold, is_name
 
 MAX_BYTES = 1_000_000
 TOO_LARGE = f"past the limit of {MAX_BYTES // 1_000_000} MB"
@@ -72,8 +71,6 @@ _SLIPS = (
     (r"-[^\W\d]", "a space is missing after the dash."),
 )
 _ANY_SLIP = re.compile("|".join(f"({pattern})" for pattern, _ in _SLIPS))
-_SAFE = re.compile(r"(?:[^\W\d]|/|\d+[CDHS]$)(?:[\w ./'-]*[\w.])?")
-"""Text that can be written without quotes."""
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -470,45 +467,3 @@ def _explain(error: yaml.MarkedYAMLError, mended: Mended) -> tuple[Place, str]:
     if "block" in context and not line[: mark.column].strip():
         return here, "the indentation does not line up with the lines above, or a dash is wrong."
     return here, f"this is not valid YAML ({problem}). If it is text, put all of it in quotes."
-
-
-def write_yaml(data: object, *, inline: bool = False) -> str:
-    """Lines of YAML, or one in brackets, that our reader and any other take for the same data."""
-    text = yaml.dump(
-        data,
-        Dumper=_Dumper,
-        default_flow_style=inline,
-        allow_unicode=True,
-        sort_keys=False,
-        width=sys.maxsize,
-    )
-    return re.sub(_DOUBLE, _escaped, text).rstrip("\n")
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-    def represent_data(self, data: Any) -> yaml.Node:
-        node = super().represent_data(data)
-        if isinstance(node, yaml.ScalarNode) and isinstance(data, str):
-            is_safe = _SAFE.fullmatch(data) and _is_tidy(data) and guess(data) == data
-            node.style = None if is_safe else '"'
-        elif isinstance(node, yaml.SequenceNode) and isinstance(data, list):
-            node.flow_style = not any(isinstance(item, dict) for item in data)
-        elif isinstance(node, yaml.MappingNode):
-            for key, value in node.value:
-                if key.value == "rule" and _SAFE.fullmatch(str(value.value)):
-                    value.style = None  # a rule's name is always text, even `none`
-        return node
-
-
-def _is_tidy(text: str) -> bool:
-    """Whether the reader leaves it alone: it has no odd space and no detached accent."""
-    return text.isprintable() and unicodedata.is_normalized("NFC", text)
-
-
-def _escaped(found: re.Match[str]) -> str:
-    if _is_tidy(found[0]):
-        return found[0]
-    return "".join(letter if letter.isascii() else f"\\U{ord(letter):08x}" for letter in found[0])

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from oldmaid_core.game.errors import is_our_file
-from oldmaid_core.loading.plugins import LOADING_SECONDS
+from oldmaid_core.loading.code.time_limit import LOADING_SECONDS
 from oldmaid_core.loading.settings import Limits
 from oldmaid_core.running import system
 from oldmaid_core.running.faults import (

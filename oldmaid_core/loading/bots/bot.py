@@ -14,7 +14,8 @@ from typing import Any
 from oldmaid_core.game.errors import ConfigError
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.strategy import Strategy
-from oldmaid_core.loading.code.source import Pickled, Source
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source
 from oldmaid_core.loading.settings import BotReference
 from oldmaid_core.reading.words import typed_path
 

@@ -19,13 +19,8 @@ from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.loading.bots.bot import Bot, Program
 from oldmaid_core.loading.bots.folders import Candidate, Listing, Skipped, list_folder, list_glob
 from oldmaid_core.loading.bots.hand_ins import HandIn, unique_names, unused_name
-from oldmaid_core.loading.code.source import (
-    Pickled,
-    Source,
-    classes_defined,
-    package_of,
-    read_source,
-)
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source, classes_defined, package_of, read_source
 from oldmaid_core.loading.lookup import OPTION, Resolved, resolve
 from oldmaid_core.loading.plugins import STRATEGY
 from oldmaid_core.loading.registry import Registry

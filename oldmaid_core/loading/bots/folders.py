@@ -1,4 +1,4 @@
-"""Who handed in which files of a folder, a zip or a glob, and which of them may be bots.
+"""Which files of a folder, a zip or a glob may be bots, and why the rest are not.
 
 A folder that directly holds a strategy file is read flat. Any other is a class, in which each
 hand-in is searched. No file is run here.
@@ -7,30 +7,22 @@ hand-in is searched. No file is run here.
 import ast
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import yaml
+from typing import NamedTuple
 
 from oldmaid_core.game.errors import ConfigError, warn
 from oldmaid_core.loading import zips
-from oldmaid_core.loading.bots.hand_ins import BLACKBOARD, GRADESCOPE, MOODLE, HandIn, odd_one_out
+from oldmaid_core.loading.bots.exports import Export, find_hand_ins
+from oldmaid_core.loading.bots.hand_ins import MOODLE, HandIn, odd_one_out
 from oldmaid_core.loading.code.source import Source, read_source, syntax_tree
-from oldmaid_core.reading.yaml_file import PARSER
 
 MAX_HAND_INS = 2_000
 MAX_FILES_IN_HAND_IN = 20
 LARGEST_HAND_INS_IN_A_ZIP = 10
 """All the hand-ins of one zip may unpack to so many times the limits of one."""
-
-METADATA = "submission_metadata.yml"
-MAX_METADATA_MEGABYTES = 50
-MAX_METADATA_NESTING = 100
-MAX_PARTNERS = 20
 
 _WRONG_ENDINGS = {
     ".ipynb": "a bot is a .py file, not a notebook",
@@ -85,19 +77,9 @@ class Listing:
     is_surely_a_class: bool = False
 
 
-class _Export(NamedTuple):
-    """A folder, seen as a class."""
-
-    hand_ins: dict[HandIn, list[Path]]
-    """The folders and zips of each."""
-    loose: list[Path]
-    """The files that are nobody's."""
-    has_system_names: bool
-
-
 def list_folder(folder: Path) -> Listing:
     """The Python files directly in a folder, and its hand-ins unless one of those is a strategy."""
-    export, held = _find_hand_ins(folder), zips.entries(folder)
+    export, held = find_hand_ins(folder), zips.entries(folder)
     python = list(filter(_is_python, export.loose))
     if misfit := odd_one_out([file.name for file in python]):
         warn(f"{folder} is not read as a course system's export, since {misfit} does not fit one.")
@@ -122,7 +104,7 @@ def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> List
     if within:
         tried = set(zips.matching(folder, within[0].replace("**", "*")))
         entered = {parent for file in files for parent in file.parents}
-        for hand_in, all_folders in _find_hand_ins(folder).hand_ins.items():
+        for hand_in, all_folders in find_hand_ins(folder).hand_ins.items():
             if folders := [each for each in all_folders if each in tried]:
                 listing.hand_ins.append(hand_in)
                 owners |= dict.fromkeys(folders, hand_in)
@@ -137,11 +119,6 @@ def list_glob(folder: Path, parts: Sequence[str], files: Sequence[Path]) -> List
         for parent in dict.fromkeys(file.parent for file in files):
             listing.skipped += _other_files(zips.entries(parent).files, files)
     return listing
-
-
-def is_an_export(folder: Path) -> bool:
-    """Whether the files that are directly in a folder are a course system's."""
-    return zips.as_flat_export(folder).layout is not None or zips.is_file(folder / METADATA)
 
 
 def _other_files(files: Iterable[Path], entered: Iterable[Path]) -> Iterator[Skipped]:
@@ -161,7 +138,7 @@ def _subfolders(folders: list[Path], bots: Iterable[Source], bot: Path | None) -
             yield Skipped(os.path.normpath(each), reason, is_data=not is_work)
 
 
-def _passed_through(folder: Path, export: _Export) -> Listing | None:
+def _passed_through(folder: Path, export: Export) -> Listing | None:
     """What a lone folder holds, if that is a class rather than one student's work."""
     subfolders = [each for folders in export.hand_ins.values() for each in folders]
     if export.has_system_names or len(subfolders) != 1:
@@ -177,7 +154,7 @@ def _passed_through(folder: Path, export: _Export) -> Listing | None:
     return inner if inner.is_surely_a_class or (is_zipped and len(files + folders) > 1) else None
 
 
-def _list_class(folder: Path, export: _Export) -> Listing:
+def _list_class(folder: Path, export: Export) -> Listing:
     if len(export.hand_ins) > MAX_HAND_INS:
         raise ConfigError(f"{folder} is past the limit of {MAX_HAND_INS:,} hand-ins.")
     works, total = [], zips.Size()
@@ -317,80 +294,3 @@ def _why_not_a_bot(path: Path) -> str:
     reasons = (why for ending, why in _WRONG_ENDINGS.items() if path.name.lower().endswith(ending))
     is_broken = os.path.islink(path) and not os.path.exists(path)
     return next(reasons, "its link is broken" if is_broken else "a bot is a .py file")
-
-
-def _find_hand_ins(folder: Path) -> _Export:
-    """Sort what is directly in a folder or a zip by student. Nothing is unpacked."""
-    files, folders, _ = zips.entries(folder)
-    layout, students = zips.as_flat_export(folder)
-    flat = {file.exported: file.own for each in students.values() for file in each}
-    submitters = _submitters(folder / METADATA) if folder / METADATA in files else {}
-    claimed = {*flat, METADATA} if submitters else set(flat)
-    task = _task(folder, flat) if layout is BLACKBOARD else ""
-
-    names = {folder / name: each[0].exported for name, each in students.items()}
-    for each in folders:
-        if each.name not in claimed:
-            names[each] = each.stem if zips.is_zip(each) else each.name
-    hand_ins, has_system_names = defaultdict(list), bool(claimed)
-    for path, name in names.items():
-        student = submitters.get(name) or (layout or MOODLE).student(name)
-        has_system_names |= student is not None
-        student = student or HandIn.of(name)
-        hand_ins[replace(student, name=student.name.removeprefix(task))].append(path)
-    for name, student in submitters.items():
-        hand_ins.setdefault(student, [folder / name])  # one who sent no file has no folder
-    return _Export(hand_ins, [file for file in files if file.name not in claimed], has_system_names)
-
-
-def _task(folder: Path, own_names: Mapping[str, str]) -> str:
-    """Blackboard's `TASK_`. Both it and USER may have underscores, but a receipt gives USER."""
-    names = [each.name for each in map(BLACKBOARD.student, own_names) if each]
-    for file, name in zip(own_names, names, strict=True):
-        with suppress(ConfigError):
-            receipt = b"" if own_names[file] else zips.start_of(folder / file, 1000)
-            user = re.match(r".*\((.+)\)", receipt.decode(errors="replace"))
-            if user and name.endswith(f"_{user[1]}"):
-                return name.removesuffix(user[1])
-    start = os.path.commonprefix(names)  # noqa: RUF071  # they are no paths
-    return start[: start.rfind("_") + 1]
-
-
-def _submitters(file: Path) -> dict[str, HandIn]:
-    """By Gradescope's folder. If they cannot be read, the folders' own names will do."""
-    try:
-        submissions = _read_metadata(file)
-    except (ConfigError, yaml.YAMLError) as error:
-        problem = str(error) if isinstance(error, ConfigError) else f"{file} is not valid YAML."
-        warn(f"{problem} Its hand-ins are named after their folders.")
-        return {}
-    found = {}
-    for folder, submission in submissions.items():
-        people = submission.get(":submitters") if isinstance(submission, dict) else None
-        people = people[:MAX_PARTNERS] if isinstance(people, list) else []
-        if GRADESCOPE.match(folder):
-            name, id = " & ".join(_texts(people, ":name")), ", ".join(_texts(people, ":sid"))
-            found[folder] = HandIn.of(name or folder, id or None, otherwise=folder * bool(name))
-    return found
-
-
-def _read_metadata(file: Path) -> dict[str, Any]:
-    text = zips.start_of(file, MAX_METADATA_MEGABYTES * 10**6 + 1)
-    if len(text) > MAX_METADATA_MEGABYTES * 10**6:
-        raise ConfigError(f"{file} is past the limit of {MAX_METADATA_MEGABYTES} MB.")
-    depth = 0
-    for event in yaml.parse(text, PARSER):  # first, since deep nesting overflows libyaml's stack
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_METADATA_NESTING:
-            raise ConfigError(f"{file} is past the limit of {MAX_METADATA_NESTING} levels deep.")
-    submissions = yaml.load(text, PARSER)
-    if not isinstance(submissions, dict):
-        raise ConfigError(f"{file} lists no submissions.")
-    return submissions
-
-
-def _texts(people: Iterable[object], key: str) -> list[str]:
-    values = (each.get(key) for each in people if isinstance(each, dict))
-    texts = (" ".join(each[:200].split()) for each in values if isinstance(each, str))
-    return [text for text in texts if text not in ("", "~", "null")]

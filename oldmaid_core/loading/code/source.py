@@ -1,4 +1,4 @@
-"""A user's code as plain data, and running a file of it in a package of its own.
+"""A user's Python file: reading it with its neighbours, and running it in a package of its own.
 
 A file is read once, with its neighbours: the modules and packages in its folder that it imports.
 So editing it cannot change a run that is under way, and a cluster need not see it.
@@ -15,7 +15,6 @@ import hashlib
 import inspect
 import linecache
 import os
-import pickle
 import re
 import site
 import sys
@@ -23,7 +22,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -69,38 +68,6 @@ class Source:
         """The SHA-256 of the file and of each neighbour, by path from the file's folder."""
         files = ((Path(self.path).name, self.code), *self.neighbours)
         return {name: hashlib.sha256(code).hexdigest() for name, code in files}
-
-
-@dataclass(frozen=True)
-class Pickled:
-    """A Strategy class, a `partial` of one, or a Rule class, from a notebook or a script."""
-
-    name: str
-    data: bytes = field(repr=False)
-    digest: str
-    """Unlike `data`, it is the same in each session that defines the same class."""
-    lines: tuple[tuple[str, tuple[str, ...]], ...] = field(repr=False)
-    """The text of each cell or file that its code is from, for tracebacks."""
-
-    @classmethod
-    def of(cls, item: type | partial[Any]) -> "Pickled":
-        """Raises ConfigError, which names the part at fault, if the class cannot be pickled."""
-        # Imported here, since most runs never need cloudpickle.
-        from oldmaid_core.loading.code.pickle_by_value import pickle_class
-
-        name = partial(item).func.__name__
-        data, digest, files = pickle_class(item, name)
-        return cls(name, data, digest, tuple((at, tuple(linecache.getlines(at))) for at in files))
-
-    def hashes(self) -> dict[str, str]:
-        """What a results file keeps, to tell whether it has changed."""
-        return {self.name: self.digest}
-
-    def load(self) -> Any:
-        """A fresh copy of the class, and of the global variables that it uses."""
-        for file, lines in self.lines:
-            linecache.cache[file] = (0, None, list(lines), file)
-        return pickle.loads(self.data)
 
 
 def read_source(path: Path) -> Source:

@@ -14,7 +14,8 @@ from oldmaid_core.game.rule import MODIFIER, Rule, stages_of
 from oldmaid_core.game.settings import rule_settings
 from oldmaid_core.game.stage import title
 from oldmaid_core.game.variant import Variant
-from oldmaid_core.loading.code.source import Pickled, Source, read_source
+from oldmaid_core.loading.code.pickled import Pickled
+from oldmaid_core.loading.code.source import Source, read_source
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import TABLE_KEYS
 

@@ -13,22 +13,18 @@ from oldmaid_core.game.rule import Rule, stage_of
 from oldmaid_core.game.stage import StageError
 from oldmaid_core.game.strategy import Fan
 from oldmaid_core.game.variant import Direction, Variant
+from oldmaid_core.loading.code.time_limit import time_limit
 from oldmaid_core.loading.hints import not_a_variant_key
 from oldmaid_core.loading.lookup import find_file, read_references, stem_of
-from oldmaid_core.loading.plugins import VARIANT, time_limit
+from oldmaid_core.loading.plugins import VARIANT
 from oldmaid_core.loading.registry import Registry
 from oldmaid_core.loading.settings import VARIANT_KEYS, Name, Reference, as_list, names_entrants
 from oldmaid_core.loading.variants.dump import from_tables, settings_of
 from oldmaid_core.loading.variants.layers import Layer, RuleMaker, given, layers_by_size, read_sizes
 from oldmaid_core.reading.problems import Node, Place, Problems, read_name
 from oldmaid_core.reading.words import find_word, fold, is_nothing
-from oldmaid_core.reading.yaml_file import (
-    MAX_NESTING,
-    TOO_DEEP,
-    read_file,
-    read_fragment,
-    write_yaml,
-)
+from oldmaid_core.reading.yaml_file import MAX_NESTING, TOO_DEEP, read_file, read_fragment
+from oldmaid_core.reading.yaml_writer import write_yaml
 
 BASE = "classic"
 

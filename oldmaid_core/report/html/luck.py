@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import NormalDist, fmean, pvariance, variance
 from typing import Literal, NamedTuple
 
-from oldmaid_core.report.figures import Axis
+from oldmaid_core.report.html.layout import Axis
 from oldmaid_core.running.tally import LOST, LOST_AT, PLAYED, PUT, REACH, ZONES, stretch_of
 from oldmaid_core.tournament.results import VariantResult
 from oldmaid_core.tournament.statistics import ALPHA, critical_t

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oldmaid_core.odds.results import OddsResult, TableOdds
 from oldmaid_core.report import odds as words
-from oldmaid_core.report.figures import Axis
+from oldmaid_core.report.html.layout import Axis
 from oldmaid_core.report.html.pages import render
 from oldmaid_core.report.text import listed, ordinal
 

@@ -193,7 +193,7 @@ def test_a_plugin_that_hangs_as_it_loads_is_stopped_and_its_line_is_shown(
 ):
     path = plugin(code.replace("HANG", "import time; time.sleep(9)"))
     stage = "pairing" if "pairing" in code else "scoring"
-    monkeypatch.setattr("oldmaid_core.loading.plugins.LOADING_SECONDS", 0.5)
+    monkeypatch.setattr("oldmaid_core.loading.code.time_limit.LOADING_SECONDS", 0.5)
     with pytest.raises(PluginError, match=r"(?s)still loading after the limit.*time\.sleep\(9\)"):
         load_variant("classic", settings={stage: "flat_rate"}, plugins=[path])
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from oldmaid_core.report.figures import Axis, standings_axis, tiers
+from oldmaid_core.report.html.layout import Axis, standings_axis, tiers
 from oldmaid_core.report.html.luck import habits, learning, meetings, positions
 from tests.report.samples import made_up, played, row
 
