@@ -241,10 +241,10 @@ class Guest(Person):
         self._host.feeds.add(self.seat, {"type": "fan", "cards": self._host.faces(fan)})
         return fan
 
-    def ask_call(self, view: View) -> bool:
+    def call_swap(self, view: View) -> bool:
         return self._host.calls[self.seat]
 
-    def ask_target(self, view: View) -> int:
+    def choose_target(self, view: View) -> int:
         read = partial(read_target, targets=view.targets)
         return self._ask("choose_target", read, view, targets=view.targets)
 

@@ -1,5 +1,6 @@
 """Whether a person's choices show a habit that chance would not explain."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -36,7 +37,7 @@ class Habit(Enum):
         self.words = words
 
 
-@dataclass(frozen=True)
+@dataclass
 class HabitCount:
     """How often something could have been done, was done, and would have been by chance."""
 
@@ -65,7 +66,7 @@ class Habits:
     """A record of the choices that someone made for themselves."""
 
     def __init__(self) -> None:
-        self.counts: dict[Habit, HabitCount] = {}
+        self.counts: dict[Habit, HabitCount] = defaultdict(HabitCount)
 
     def picked(self, index: int, size: int, raised: int | None) -> None:
         """Note which card of a fan was taken."""
@@ -101,10 +102,8 @@ class Habits:
 
     def shown(self) -> list[Habit]:
         """The clearest habit of each topic, where one is beyond chance (Bonferroni's test)."""
-        often = {
-            habit: count for habit, count in self.counts.items() if count.times >= _FEWEST_TIMES
-        }
-        p_values = {habit: count.p_value for habit, count in often.items()}
+        often = [habit for habit, count in self.counts.items() if count.times >= _FEWEST_TIMES]
+        p_values = {habit: self.counts[habit].p_value for habit in often}
         clearest: dict[str, Habit] = {}
         for habit in sorted(p_values, key=p_values.__getitem__):
             if p_values[habit] <= _FALSE_ALARMS / len(Habit):
@@ -125,10 +124,10 @@ class Habits:
 
     def _note(self, habit: Habit, done: bool, chance: float) -> None:
         if 0 < chance < 1:
-            old = self.counts.get(habit, HabitCount())
-            self.counts[habit] = HabitCount(
-                old.chances + 1, old.times + done, old.expected + chance
-            )
+            count = self.counts[habit]
+            count.chances += 1
+            count.times += done
+            count.expected += chance
 
 
 def _middle(size: int) -> set[int]:

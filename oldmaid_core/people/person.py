@@ -66,18 +66,10 @@ class Party:
 
 
 class Person(Strategy, ABC):
-    """Each `ask_` method gives a choice, or None, which leaves it to chance and is no habit."""
+    """Notes habits. An `ask_` method gives a choice, or None, which leaves it to chance."""
 
     def __init__(self, habits: Habits) -> None:
         self._habits = habits
-
-    @abstractmethod
-    def ask_call(self, view: View) -> bool | None:
-        """Whether to call a swap."""
-
-    @abstractmethod
-    def ask_target(self, view: View) -> int | None:
-        """The seat to draw from."""
 
     @abstractmethod
     def ask_order(self, view: View) -> Sequence[Card] | None:
@@ -90,14 +82,6 @@ class Person(Strategy, ABC):
     @abstractmethod
     def ask_pick(self, view: View) -> int | None:
         """The index of the card to take."""
-
-    def call_swap(self, view: View) -> bool:
-        choice = self.ask_call(view)
-        return super().call_swap(view) if choice is None else choice
-
-    def choose_target(self, view: View) -> SupportsIndex:
-        choice = self.ask_target(view)
-        return super().choose_target(view) if choice is None else choice
 
     def arrange(self, view: View) -> Iterable[Card]:
         if len(view.hand) == 1:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TextIO
+from typing import SupportsIndex, TextIO
 
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.events import Dealt, Event, RoundEnded, RoundStarted, WentOut
@@ -112,17 +112,19 @@ class Human(Person):
             self._screen.say(f"You offer {self._narrator.cards(fan)}")
         return fan
 
-    def ask_call(self, view: View) -> bool | None:
+    def call_swap(self, view: View) -> bool:
         self._screen.say("", self._table(view), self._hand(view))
-        return self._screen.ask("Call a swap? (y or n, Enter to toss a coin)", read_yes_or_no)
+        call = self._screen.ask("Call a swap? (y or n, Enter to toss a coin)", read_yes_or_no)
+        return super().call_swap(view) if call is None else call
 
-    def ask_target(self, view: View) -> int | None:
+    def choose_target(self, view: View) -> SupportsIndex:
         names = [self._narrator.name(seat) for seat in view.targets]
         self._screen.say("", f"Your turn to draw. {self._hand(view)}")
         for number, (seat, name) in enumerate(zip(view.targets, names, strict=True), start=1):
             self._screen.say(f"  {number}  {name}, with {plural(view.hand_sizes[seat], 'card')}")
         prompt = f"Draw from whom? (1-{len(names)}, Enter for anyone)"
-        return self._screen.ask(prompt, lambda entry: view.targets[read_target(entry, names)])
+        index = self._screen.ask(prompt, partial(read_target, names=names))
+        return super().choose_target(view) if index is None else view.targets[index]
 
     def ask_order(self, view: View) -> list[Card] | None:
         self._screen.say("", f"{self._opponent(view)} will draw from you. Your hand:")

@@ -3,9 +3,9 @@
 import unicodedata
 from typing import NamedTuple
 
-from oldmaid_core.game.cards import JOKER, SUIT_SYMBOLS, Card
+from oldmaid_core.game.cards import JOKER, RANK_NAMES, SUIT_NAMES, SUIT_SYMBOLS, Card
 from oldmaid_core.game.variant import Pictures
-from oldmaid_core.report.text import printable, spoken
+from oldmaid_core.report.text import printable
 
 
 class Face(NamedTuple):
@@ -23,7 +23,8 @@ class Face(NamedTuple):
     def of(cls, card: Card, pictures: Pictures) -> "Face":
         """Given the variant's pictures. A name that starts with an emoji brings its own."""
         if card.suit:
-            return cls(card.rank, SUIT_SYMBOLS[card.suit], "", spoken(card).removeprefix("the "))
+            spoken = f"{RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}"
+            return cls(card.rank, SUIT_SYMBOLS[card.suit], "", spoken)
         first, _, rest = card.rank.partition(" ")
         is_emoji = "So" in map(unicodedata.category, first) and not any(map(str.isalnum, first))
         plain = (first, rest) if is_emoji else ("", card.rank)
@@ -46,7 +47,7 @@ class Face(NamedTuple):
 
 def card_named(card: Card, pictures: Pictures) -> str:
     """`the queen of spades`, `the 🫏 Donkey card`, `the "hot" card`."""
-    if card.suit or card.rank == JOKER:
-        return spoken(card)
     face = Face.of(card, pictures)
+    if card.suit or card.rank == JOKER:
+        return f"the {face.spoken if card.suit else 'joker'}"
     return f"the {face.plain} card" if face.picture else f'the "{face.plain}" card'

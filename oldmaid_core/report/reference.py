@@ -43,17 +43,6 @@ _RULE = "rule"
 _NARROWEST_SUMMARY = 30
 
 
-class OptionWords(NamedTuple):
-    """One option, in words."""
-
-    name: str
-    takes: str
-    """Empty if the option has no annotation."""
-    default: str | None
-    """None if the option is required."""
-    meaning: str
-
-
 def noun(offer: Offer) -> str:
     """What kind of thing it is: `dealer rule`, `bot`, `variant`."""
     if offer.kind in STAGES:
@@ -84,26 +73,26 @@ def reference_page(offer: Offer, registry: Registry, width: int | None = None) -
     if offer.kind == MODIFIER:
         about.append(f"It wraps {listed(stages_of(offer.item))}.")
     blocks = [filled(paragraph, width, "  ") for paragraph in about]
-    lines = [line for option in options for line in _option_lines(option, width)]
+    lines = [line for option in options.items() for line in _option_lines(*option, width)]
     blocks.append("\n".join(["  Options:", *lines]) if options else "  It has no options.")
     return "\n\n".join([title, *blocks, f"  {_usage(offer, options)}"])
 
 
-def _option_lines(option: OptionWords, width: int | None) -> list[str]:
-    default = "required" if option.default is None else f"default: {option.default}"
-    meaning = f": {option.meaning}" if option.meaning else ""
+def _option_lines(name: str, field: FieldInfo, width: int | None) -> list[str]:
+    default = "required" if field.is_required() else f"default: {_default(field)}"
+    takes = _bounded("" if field.annotation is Any else _type_words(field.annotation), field)
     return [
-        filled(f"{option.name}{meaning}", width, " " * 4),
-        filled(f"{option.takes}; {default}" if option.takes else default, width, " " * 6),
+        filled(f"{name}: {field.description}" if field.description else name, width, " " * 4),
+        filled(f"{takes}; {default}" if takes else default, width, " " * 6),
     ]
 
 
-def _usage(offer: Offer, options: list[OptionWords]) -> str:
+def _usage(offer: Offer, options: Mapping[str, FieldInfo]) -> str:
     """With every option that is required, or else with the one that is shortest to write."""
-    shown = [(option.name, _TO_FILL_IN) for option in options if option.default is None]
+    shown = [(name, _TO_FILL_IN) for name, field in options.items() if field.is_required()]
     if not shown and options:
-        shortest = min(options, key=lambda option: len(option.default or ""))
-        shown = [(shortest.name, shortest.default or _TO_FILL_IN)]
+        defaults = [(name, _default(field)) for name, field in options.items()]
+        shown = [min(defaults, key=lambda option: len(option[1]))]
     if offer.kind == STRATEGY:
         return f"As a bot: --bot {offer.name}" + "".join(f":{key}={value}" for key, value in shown)
     keys = "".join(f", {key}: {value}" for key, value in shown)
@@ -123,23 +112,17 @@ def _settings(name: str, registry: Registry, width: int | None) -> str:
     return "\n".join(lines)
 
 
-def _options(offer: Offer) -> list[OptionWords]:
+def _options(offer: Offer) -> dict[str, FieldInfo]:
     """A rule's fields, or the keyword arguments of a strategy's `__init__`."""
     if offer.kind != STRATEGY:
-        return [_option(each.alias or name, each) for name, each in offer.item.model_fields.items()]
-    options = []
+        return {each.alias or name: each for name, each in offer.item.model_fields.items()}
+    options = {}
     for name, each in parameters_of(offer.item.__init__).items():
         if each.kind is not each.VAR_KEYWORD:
             default = ... if each.default is each.empty else each.default
             annotation: Any = option_type(offer.item, name)
-            options.append(_option(name, FieldInfo.from_annotated_attribute(annotation, default)))
+            options[name] = FieldInfo.from_annotated_attribute(annotation, default)
     return options
-
-
-def _option(name: str, field: FieldInfo) -> OptionWords:
-    default = None if field.is_required() else _default(field)
-    takes = "" if field.annotation is Any else _type_words(field.annotation)
-    return OptionWords(name, _bounded(takes, field.metadata), default, field.description or "")
 
 
 def _default(field: FieldInfo) -> str:
@@ -153,7 +136,7 @@ def _type_words(annotation: Any) -> str:
     origin, inner = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         field = FieldInfo.from_annotation(annotation)
-        return _bounded(_type_words(field.annotation), field.metadata)
+        return _bounded(_type_words(field.annotation), field)
     if origin in (Union, types.UnionType):
         return ", or ".join(map(_type_words, inner))
     if origin is Literal or (isinstance(annotation, type) and issubclass(annotation, Enum)):
@@ -168,10 +151,10 @@ def _type_words(annotation: Any) -> str:
     return known or str(getattr(annotation, "__name__", annotation))
 
 
-def _bounded(words: str, constraints: Iterable[object]) -> str:
+def _bounded(words: str, field: FieldInfo) -> str:
     bounds = {
         key: getattr(each, key)
-        for each in constraints
+        for each in field.metadata
         for key in _BOUNDS
         if getattr(each, key, None) is not None
     }
@@ -194,9 +177,9 @@ def look_up(
     """The variant of that name, if any, and every rule, bot and tournament of that name."""
     found = _find(name, registry)
     others = [offer for offer in found if offer.kind != VARIANT]
-    if len(others) == len(found):
+    first = next((offer for offer in found if offer.kind == VARIANT), None)
+    if first is None:
         return None, others
-    first = next(offer for offer in found if offer.kind == VARIANT)
     variant = read_variant(first.name, registry, settings)
     registry.warn_of_unused_files()
     return variant, others

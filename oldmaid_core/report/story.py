@@ -259,15 +259,6 @@ def printed_lines(printed: Sequence[Printed], narrator: Narrator) -> Iterator[st
             yield f"[{narrator.name(seat)}] {printable(line)}"
 
 
-def places_line(replay: Replay) -> str:
-    """How a match that goes by place came out. Empty for any other, or one that was cut short."""
-    if not replay.variant.ranks_by_place or replay.places is None:
-        return ""
-    order = sorted(zip(replay.places, replay.seats, strict=True), key=lambda pair: pair[0])
-    places = ", ".join(f"{name} {points_text(place)}" for place, name in order)
-    return printable(f"Places in the match: {places}.")
-
-
 def _text(replay: Replay) -> str:
     which = "a trial match" if replay.match is None else f"match {replay.match}"
     view = "" if replay.viewer is None else f", as {replay.seats[replay.viewer]} saw it"
@@ -276,8 +267,10 @@ def _text(replay: Replay) -> str:
     everyone = Narrator.of(replay.variant, replay.seats, replay.earlier_losers)
     for story, narrator in told_rounds(replay.story, everyone):
         lines += _round_text(story, narrator)
-    if places := places_line(replay):
-        lines += ["", places]
+    if replay.variant.ranks_by_place and replay.places:
+        order = sorted(zip(replay.places, replay.seats, strict=True), key=lambda pair: pair[0])
+        places = ", ".join(f"{name} {points_text(place)}" for place, name in order)
+        lines += ["", printable(f"Places in the match: {places}.")]
     return "\n".join(lines)
 
 

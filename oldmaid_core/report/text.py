@@ -7,8 +7,6 @@ import re
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 
-from oldmaid_core.game.cards import JOKER, RANK_NAMES, SUIT_NAMES, Card
-
 # Control characters, lone surrogates, and the marks that reverse the direction of writing.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -59,13 +57,6 @@ def listed(items: Iterable[str], last_link: str = "and") -> str:
     """`a, b and c`."""
     *others, last = items
     return f"{', '.join(others)} {last_link} {last}" if others else last
-
-
-def spoken(card: Card) -> str:
-    """`the queen of spades`, `the joker`, `the Donkey card`."""
-    if card.suit:
-        return f"the {RANK_NAMES[card.rank]} of {SUIT_NAMES[card.suit]}"
-    return "the joker" if card.rank == JOKER else f"the {card.rank} card"
 
 
 def filled(paragraph: str, width: int | None, indent: str = "") -> str:

@@ -54,9 +54,7 @@ class HighestCard(_Choosing):
     aces: Literal["high", "low"] = Field("high", description="where the ace ranks")
 
     def _choose(self, players: int, rng: Random) -> DealerChoice:
-        return self._turn_cards(players, _shuffled_packs(rng))
-
-    def _turn_cards(self, players: int, pack: Iterator[Card]) -> DealerChoice:
+        pack = _shuffled_packs(rng)
         order = RANKS if self.aces == "high" else (RANKS[-1], *RANKS[:-1])
         turned: list[tuple[int, Card]] = []
         tied = list(range(players))

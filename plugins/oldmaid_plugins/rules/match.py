@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from oldmaid_core import PublicRules, Rule, Scores, hookimpl
-from oldmaid_plugins.rules.phrases import counted
+from oldmaid_plugins.rules.phrases import Worded, counted
 
 
 def _playing(scores: Scores) -> list[int]:
@@ -40,7 +40,7 @@ class Until(Rule):
         )
 
 
-class Knockout(Rule):
+class Knockout(Worded):
     """Losers drop out until one player is left."""
 
     name = "knockout"
@@ -56,15 +56,10 @@ class Knockout(Rule):
     def starting_lives(self) -> int:
         return self.lives
 
-    def describe(self) -> str:
-        return self._sentence("The others choose a dealer afresh")
-
-    def describe_in(self, game: PublicRules) -> str:
-        if game.settings["dealer"].get("then") == "same":
-            return self._sentence("If that is the dealer, the others choose a new one")
-        return self.describe()
-
-    def _sentence(self, who_deals: str) -> str:
+    def _describe_for(self, game: PublicRules | None) -> str:
+        who_deals = "The others choose a dealer afresh"
+        if game and game.settings["dealer"].get("then") == "same":
+            who_deals = "If that is the dealer, the others choose a new one"
         often = {1: "", 2: " twice"}.get(self.lives, f" {counted(self.lives, 'time')}")
         return (
             f"Whoever is left with the maid{often} drops out of the match. {who_deals}. "
