@@ -1,5 +1,6 @@
 """The `oldmaid` command group, and the one place where errors become messages and statuses."""
 
+import gc
 import sys
 from typing import Any
 
@@ -56,3 +57,5 @@ for _command in _COMMANDS:
     assert _command.callback
     _command.callback = console.prints_to_stderr()(_command.callback)
     main.add_command(_command)
+
+gc.freeze()  # or the collector goes through all these modules, several times over, on the way out
