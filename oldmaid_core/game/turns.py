@@ -1,9 +1,8 @@
 """Who is still in a round, and whose turn it is. Everything here is in positions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
-
-from mypy_extensions import mypyc_attr
 
 from oldmaid_core.game.hookspecs import END_ROUND, LastDraw, Pickup, Table
 from oldmaid_core.game.referee import Referee
@@ -164,20 +163,17 @@ def _with(flags: Flags, position: int, value: bool) -> Flags:
     return (*flags[:position], value, *flags[position + 1 :])
 
 
-def _forbidden(name: str) -> Any:
-    def refuse(table: Table) -> NoReturn:
-        raise RuntimeError(f"a tabulable rule may not read table.{name} after the first draw")
+def table_showing(fields: Collection[str], refusal: Callable[[str], BaseException]) -> type[Table]:
+    """A kind of table that raises if any other field is read, so that a broken promise shows."""
 
-    return property(refuse)
+    def refuse(name: str, table: Table) -> NoReturn:
+        raise refusal(name)
+
+    hidden = [name for name in Table._fields if name not in fields]
+    return type("Table", (Table,), {name: property(partial(refuse, name)) for name in hidden})
 
 
-@mypyc_attr(native_class=False)
-class _PromisedTable(Table):
-    """What a tabulable rule sees in mid-round, so that a broken promise cannot pass unseen."""
-
-    hand_sizes = _forbidden("hand_sizes")
-    pairs = _forbidden("pairs")
-    draws = _forbidden("draws")
-    dealt = _forbidden("dealt")
-    next_in_turn = _forbidden("next_in_turn")
-    laid = _forbidden("laid")
+_PromisedTable = table_showing(
+    ("players", "playing", "holding", "last"),
+    lambda name: RuntimeError(f"a tabulable rule may not read table.{name} after the first draw"),
+)

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 from oldmaid_core.game.cards import Card
 from oldmaid_core.game.chance import stream
 from oldmaid_core.game.errors import OldMaidError, blaming, quoted
-from oldmaid_core.game.hookspecs import Outcome, Swap, Table
+from oldmaid_core.game.hookspecs import Outcome, Swap
 from oldmaid_core.game.referee import CheckedDeal, Referee
 from oldmaid_core.game.stage import Stage, title
-from oldmaid_core.game.turns import Flags
+from oldmaid_core.game.turns import Flags, table_showing
 from oldmaid_core.game.variant import Variant
 from oldmaid_core.odds.results import ByPosition, Weights
 
@@ -77,11 +77,6 @@ def _stop(*_: object) -> NoReturn:
     raise NeedsMore
 
 
-def table_without(*fields: str) -> type[Table]:
-    """A kind of table that raises NeedsMore if one of these is read."""
-    return type("Table", (Table,), dict.fromkeys(fields, property(_stop)))
-
-
 class _NoChance(random.Random):
     random = getrandbits = getstate = _stop
 
@@ -105,7 +100,7 @@ class _PartOutcome(Outcome):
     __getitem__ = __iter__ = __contains__ = __eq__ = __hash__ = __repr__ = _stop
 
 
-_TABLE_FOR_SWAPS = table_without(*{*Table._fields} - {"players", "holding", "draws"})
+_TABLE_FOR_SWAPS = table_showing(("players", "holding", "draws"), NeedsMore)
 
 
 def lists_swaps(stage: Stage) -> bool:

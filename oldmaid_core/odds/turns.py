@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oldmaid_core.game.hookspecs import Table
-from oldmaid_core.game.turns import Flags, Turn, TurnOrder
-from oldmaid_core.odds.shortcuts import NeedsMore, Sizes, table_without
+from oldmaid_core.game.turns import Flags, Turn, TurnOrder, table_showing
+from oldmaid_core.odds.shortcuts import NeedsMore, Sizes
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -21,7 +21,7 @@ _MOST_MOVES = 1 << 19
 
 _CACHED_OPENINGS = 1 << 16
 
-_TABLE_WITHOUT_SIZES = table_without("hand_sizes", "pairs")
+_TABLE_WITHOUT_SIZES = table_showing({*Table._fields} - {"hand_sizes", "pairs"}, NeedsMore)
 
 
 _RESULTS = [

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -84,6 +85,14 @@ def test_a_result_can_be_pickled():
     result = seat_odds("classic", players=2, settings={"deck.ranks": "Q K"})
     result = dataclasses.replace(result, fairest=load_variant("mico"))
     assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_result_that_an_earlier_release_pickled_still_opens_and_draws_itself():
+    result = pickle.loads((Path(__file__).parents[1] / "data/odds-result.pickle").read_bytes())
+    (row,) = result.to_dict()["odds"]
+    assert row["maid"] == pytest.approx(odds(2, {"deal.first": 0}).maid)
+    assert (row["settings"], row["draws"], row["match"]) == ({"deal.first": 0}, None, None)
+    assert "49.4%" in result._repr_html_()
 
 
 def test_a_result_has_a_short_repr_and_has_its_figures_in_a_notebook():
