@@ -13,7 +13,7 @@ from setuptools.command.build_ext import build_ext
 
 ENGINE = ("answers", "chance", "match", "pack", "referee", "round", "turns")
 RUNNING = ("players", "proxy", "tally")
-MASTERMIND = ("budget", "forecast", "notes", "opponent", "shapes", "sorting", "whereabouts")
+MASTERMIND = ("budget", "forecast", "notes", "shapes", "sorting", "whereabouts")
 # Two libraries that do not link to each other. In a checkout, Python finds the core's source
 # beside the installed plugins.
 LIBRARIES = {

@@ -62,8 +62,15 @@ BOTS = {
     "trusting": {1: "aef4d7ef4068"},
     "tracker": {1: "99fbd44714d5"},
     "learner": {1: "1ec0766d714f"},
-    "mastermind": {1: "472e7e819604", 2: "83bde80eb228"},
+    "mastermind": {1: "472e7e819604", 2: "83bde80eb228", 3: "83bde80eb228"},
 }
+
+MASTERMIND = {
+    "jijinuki": {2: "6d0ff376238f", 3: "765abb487662"},
+    "shuffle-time": {2: "a2037953ca71", 3: "6292674c2d53"},
+    "free-for-all": {2: "188e38cc9a24", 3: "188e38cc9a24"},
+}
+"""At the variants that ask what `bluff` does not: pairs, swaps and targets."""
 
 
 def digest(variant):
@@ -100,6 +107,17 @@ def test_a_bots_play_changes_only_with_its_behaviour_version(name):
     )
     version = result.settings["bots"][0]["behaviour_version"]
     assert digest(result.variants[0]) == BOTS[name][version]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("variant", MASTERMIND)
+def test_so_does_masterminds_at_other_variants(variant):
+    against = ["sorter", "keeper", "hider"]
+    result = run_tournament(
+        variants=variant, bots="mastermind", against=against, rounds=10, repetitions=1
+    )
+    version = result.settings["bots"][0]["behaviour_version"]
+    assert digest(result.variants[0]) == MASTERMIND[variant][version]
 
 
 def test_the_seeds_of_a_users_bot_never_change(write):

@@ -129,6 +129,18 @@ def test_the_lines_that_such_a_refusal_gives_restore_the_corrected_rules(release
     assert left.splitlines()[1:-1] == ["  bots.mastermind plays differently in this release"]
 
 
+def test_a_run_with_an_earlier_mastermind_opens_and_refuses_to_resume(write, oldmaid):
+    before = (STORED / "format-2-mastermind.db").read_bytes()
+    out = write("old.db", before)
+    then = json.loads((STORED / "format-2-mastermind.json").read_text(encoding="utf-8"))
+    assert_includes(json.loads(oldmaid("report", out, "--format", "json").stdout), then)
+    with pytest.raises(ConfigError) as refusal:
+        run_tournament(variants="jijinuki", bots=["mastermind", "hider"], rounds=2, out=out)
+    reasons = str(refusal.value).splitlines()[1:-1]
+    assert reasons == ["  bots.mastermind plays differently in this release"]
+    assert out.read_bytes() == before
+
+
 def test_format_1_takes_an_update(released, pool):
     options = {"bots": ["hider", "sorter"], "against": "keeper", "rounds": 2, "repetitions": 2}
     with pytest.warns(UserWarning, match="--update"):

@@ -1,7 +1,8 @@
 """Choices that a seed repeats on every version of Python, which `Random.choice` does not."""
 
+from bisect import bisect
 from collections.abc import Sequence
-from math import fsum
+from itertools import accumulate
 from random import Random
 from typing import TypeVar
 
@@ -23,12 +24,8 @@ def best_index(values: Sequence[float], rng: Random, *, highest: bool) -> int:
 
 def weighted_index(weights: Sequence[float], rng: Random) -> int:
     """An index, with chances in proportion to the weights."""
-    left = rng.random() * fsum(weights)
-    for index, weight in enumerate(weights):
-        left -= weight
-        if left < 0:
-            return index
-    return len(weights) - 1
+    totals = list(accumulate(weights))
+    return bisect(totals, rng.random() * totals[-1], hi=len(totals) - 1)
 
 
 def mixed_around(hand: Sequence[Card], card: Card, index: int, rng: Random) -> list[Card]:

@@ -3,6 +3,7 @@
 Nothing here uses `sum`, `exp` or `**`, whose results differ between versions or systems.
 """
 
+from collections import defaultdict
 from math import fsum
 from typing import Final
 
@@ -77,13 +78,10 @@ class Blend:
                 weights[shape] += change
                 total += change
         self._total = total
-        if not 0.01 < self._total < 1e9:
-            self._rescale()
-
-    def _rescale(self) -> None:
-        """Keep far from overflow and underflow, and clear the rounding in the running total."""
-        self._weights = [[each / self._total + 1e-9 for each in row] for row in self._weights]
-        self._total = fsum([fsum(weights) for weights in self._weights])
+        if not 0.01 < total < 1e9:
+            # Keep far from overflow and underflow, and clear the rounding in the running total.
+            self._weights = [[each / total + 1e-9 for each in row] for row in self._weights]
+            self._total = fsum([fsum(weights) for weights in self._weights])
 
 
 @mypyc_attr(serializable=True)
@@ -101,7 +99,7 @@ class Forecast:
 
     def __init__(self, like: Situation) -> None:
         self._blend = Blend(like.families)
-        self._tilts: list[dict[int, Tilt]] = [{} for _ in like.circumstances]
+        self._tilts: list[dict[int, Tilt]] = [defaultdict(Tilt) for _ in like.circumstances]
         self._trust = [FIRST_TRUST] * len(self._tilts)
         self._plain_trust = 1.0
         self._pace = FIRST_PACE
@@ -117,7 +115,7 @@ class Forecast:
         chances = [chance * total for chance in plain]
         for kind, (value, zones) in enumerate(now.circumstances):
             if self._trust[kind] >= least:
-                tilt = self._tilt(kind, value)
+                tilt = self._tilts[kind][value]
                 tilted = [plain[at] * tilt.seen[z] / tilt.expected[z] for at, z in enumerate(zones)]
                 scale = self._trust[kind] / fsum(tilted)
                 for index, weight in enumerate(tilted):
@@ -146,12 +144,6 @@ class Forecast:
         chance = pace * stray + (1 - pace) * self._plain[index]
         self._blend.learn(self._now, index, pace * slope * HABIT / (base + slope * chance))
 
-    def _tilt(self, kind: int, value: int) -> Tilt:
-        tilts = self._tilts[kind]
-        if value not in tilts:
-            tilts[value] = Tilt()
-        return tilts[value]
-
     def _learn_tilts(
         self, index: int, base: float, slope: float, watched: list[tuple[int, float]]
     ) -> None:
@@ -159,7 +151,7 @@ class Forecast:
         plain, trust = self._plain, self._trust
         total = plain_trust = self._plain_trust * (base + slope * plain[index])
         for kind, (value, zones) in enumerate(self._now.circumstances):
-            tilt, own, whole = self._tilt(kind, value), zones[index], 0.0
+            tilt, own, whole = self._tilts[kind][value], zones[index], 0.0
             seen, expected = tilt.seen, tilt.expected
             for at, zone in enumerate(zones):
                 whole += plain[at] * seen[zone] / expected[zone]

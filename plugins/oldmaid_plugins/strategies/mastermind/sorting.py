@@ -1,10 +1,11 @@
 """Which opponents sort their hands, and so where in their fans our cards' mates lie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from math import prod
 
 from mypy_extensions import mypyc_attr
 
-from oldmaid_core import Card
+from oldmaid_core import Card, PublicRules
 
 PACE = 0.1
 """The weight of the latest draw in a running correlation."""
@@ -16,15 +17,13 @@ SORTED = 0.25
 class Sorting:
     """For each seat, how closely the rank of a card that we took has followed its index."""
 
-    def __init__(
-        self, deck: Sequence[Card], pairs: Callable[[Card, Card], bool], players: int
-    ) -> None:
-        self._deck = deck = sorted(deck, key=lambda card: card.code)
-        self._pairs = pairs
+    def __init__(self, rules: PublicRules) -> None:
+        self._deck = deck = sorted(rules.deck, key=lambda card: card.code)
+        self._pairs = rules.pairs
         self.share_below = {card: (at + 0.5) / len(deck) for at, card in enumerate(deck)}
         """By card: how much of the deck sorts before it."""
         self._mates: dict[Card, Card] = {}
-        self._correlations = [0.0] * players
+        self._correlations = [0.0] * rules.players
 
     def took(self, seat: int, card: Card, index: int, size: int) -> None:
         """We drew this card from that seat."""
@@ -39,9 +38,8 @@ class Sorting:
         chances = [0.0] * size
         for card in hand:
             # The number of cards that sort before the mate is binomial.
-            below, chance = self.share_below[self._mate(card)], 1.0
-            for _ in range(size - 1):
-                chance *= 1 - below
+            below = self.share_below[self._mate(card)]
+            chance = prod([1 - below] * (size - 1))
             for index in range(size):
                 chances[index] += chance
                 chance *= (size - 1 - index) / (index + 1) * below / (1 - below)

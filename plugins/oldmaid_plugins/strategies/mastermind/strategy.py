@@ -5,15 +5,14 @@ from typing import SupportsIndex
 
 from oldmaid_core import Card, Event, Strategy, View
 from oldmaid_plugins.strategies.chance import best_index, mixed_around, one_of
-from oldmaid_plugins.strategies.mastermind.budget import Budget
 from oldmaid_plugins.strategies.mastermind.notes import LARGEST_FAN, Notes
-from oldmaid_plugins.strategies.mastermind.opponent import Opponent
-from oldmaid_plugins.strategies.mastermind.sorting import Sorting
 
 LEAST_CHANCE = 0.45
 """A fan with less chance of holding the maid is not searched for it."""
 SMALL_HAND = 0.3
 """The harm in helping a small hand to go out, where drawing from one with the maid is 1."""
+NEARLY_OUT = 2
+"""Our spare card is kept from a drawer with no more cards than this, whom it may well put out."""
 ONLY_THE_MAID_COUNTS = "marks", "forfeit"
 """Under these scoring rules, making pairs sooner is worth too little to spend time on."""
 
@@ -22,20 +21,13 @@ class Mastermind(Strategy):
     """Learns each opponent's habits, and risks on them only what it can afford to lose."""
 
     name = "mastermind"
-    behaviour_version = 2
+    behaviour_version = 3
 
     def __init__(self) -> None:
-        rules, funds, maids = self.rules, self.opening_funds(), self._known_maids()
-        is_bluffing, is_duel = rules.fan == "bluffing", rules.players == 2
-        opponents = [
-            Opponent(Budget(funds, rules.maid_is_wanted), is_bluffing, is_duel)
-            for _ in range(rules.players)
-        ]
-        sorting = Sorting(rules.deck, rules.pairs, rules.players)
-        self._notes = Notes(self.seat, opponents, maids, sorting, rules.fan == "shuffled")
-        self._wants_pairs = not rules.maid_is_wanted and not (
-            maids and rules.settings["scoring"]["rule"] in ONLY_THE_MAID_COUNTS
-        )
+        self._notes = Notes(self.seat, self.rules, self.opening_funds())
+        scoring, maids = self.rules.settings["scoring"]["rule"], self._notes.whereabouts.maids
+        ignores_pairs = self.rules.maid_is_wanted or (maids and scoring in ONLY_THE_MAID_COUNTS)
+        self._wants_pairs = not ignores_pairs
         self._raised: int | None = None
 
     def opening_funds(self) -> float:
@@ -52,29 +44,38 @@ class Mastermind(Strategy):
         return view.targets[best_index(risks, self.rng, highest=False)]
 
     def call_swap(self, view: View) -> bool:
-        """Call to get a smaller hand, or to be rid of the maid while there is still time."""
-        others = [size for seat, size in enumerate(view.hand_sizes) if size and seat != self.seat]
-        if self.rules.maid_is_wanted or not others:
+        """Save the one call until it may put us out at once, or until it would be lost."""
+        if self.rules.maid_is_wanted:
             return False
-        is_last_chance = len(others) <= 2 and min(others) <= 2
-        if is_last_chance and self._notes.whereabouts.maid_in(view.hand):
-            return True
-        return sum(others) / len(others) <= len(view.hand) - 1
+        whereabouts, sizes = self._notes.whereabouts, view.hand_sizes
+        interlude = self.rules.settings["interlude"]
+        swaps = interlude if interlude["rule"] == "swap_hands" else {}
+        holders = [seat for seat in whereabouts.playing if sizes[seat]]
+        # Turns go round, so the hand that has waited longest is the next to be drawn from.
+        offerer = min(holders, key=whereabouts.offered_at.__getitem__)
+        if offerer != self.seat:
+            return sizes[offerer] == 1 and len(holders) <= swaps.get("min_players", 3)
+        at = holders.index(self.seat)
+        givers = [holders[(at - step) % len(holders)] for step in swaps.get("steps", (1, -1))]
+        return len(view.hand) > 1 and any(sizes[seat] == 1 for seat in givers)
 
     def arrange(self, view: View) -> Iterable[Card]:
-        """Put the maid where the drawer will reach, or else the card least likely to pair."""
+        """Place the maid, or else our spare card, by where the drawer will reach."""
         whereabouts, seat, size = self._notes.whereabouts, view.opponent, len(view.hand)
         if self.rules.fan == "bluffing":
             # Chosen before the maid's place, it gives nothing away, yet can serve as a lure.
             self._raised = one_of(range(size), self.rng)
         maid = whereabouts.maid_in(view.hand)
-        card = maid or (whereabouts.spare_in(view.hand) if self._wants_pairs else None)
+        card = maid or (whereabouts.spare_in(view.hand) if self._plays_for_pairs() else None)
         if card is None or seat is None or not 1 < size <= LARGEST_FAN:
             return super().arrange(view)
-        drawer, self._notes.offered = self._notes.opponents[seat], card
+        drawer, self._notes.has_placed = self._notes.opponents[seat], True
         now = drawer.picking(size, self._raised, whereabouts.is_likely_with(seat))
         reaches = drawer.reach.expect(now)
-        index = drawer.budget.offer(reaches, self.rng) if maid else reaches.index(max(reaches))
+        if maid or view.hand_sizes[seat] <= NEARLY_OUT:
+            index = drawer.budget.offer(reaches, maid is not None, self.rng)
+        else:
+            index = drawer.budget.give(reaches, self.rng)
         return mixed_around(view.hand, card, index, self.rng)
 
     def raise_card(self, view: View) -> int | None:
@@ -89,23 +90,21 @@ class Mastermind(Strategy):
         if is_elsewhere and (chance := whereabouts.chance(seat)) >= LEAST_CHANCE:
             offerer, self._notes.search_chance = self._notes.opponents[seat], chance
             now = offerer.arranging(size, view.raised, self._rank(view), whereabouts.trails[seat])
-            return offerer.budget.pick(offerer.hiding.expect(now), self.rng)
-        if self._wants_pairs and len(whereabouts.playing) > 2:
+            return offerer.budget.pick(offerer.hiding.expect(now), chance, self.rng)
+        if self._plays_for_pairs():
             index = self._notes.sorting.best_for_a_pair(seat, view.hand, size)
-            if index is not None:
+            # Each of our cards has a mate somewhere among the others' cards.
+            blind = len(view.hand) / (sum(view.hand_sizes) - len(view.hand))
+            if index is not None and self._notes.opponents[seat].budget.try_for_pair(blind):
                 return index
         return super().pick(view)
 
     def observe(self, event: Event) -> None:
         self._notes.add(event)
 
-    def _known_maids(self) -> tuple[Card, ...]:
-        """The cards that could be the maid, if they are all alike. Otherwise it is a secret."""
-        rules = self.rules
-        suspects = sorted(set(filter(rules.could_be_maid, rules.deck)))
-        mates = [card for card in rules.deck if rules.pairs(suspects[0], card)]
-        are_alike = bool(mates) and all(rules.pairs(card, mates[0]) for card in suspects)
-        return tuple(suspects) if are_alike or len(suspects) == 1 else ()
+    def _plays_for_pairs(self) -> bool:
+        """Between the last two players, every card but the maid pairs."""
+        return self._wants_pairs and len(self._notes.whereabouts.playing) > 2
 
     def _rank(self, view: View) -> int:
         """Where the maid would be in the offerer's fan, if that were sorted."""

@@ -24,7 +24,10 @@ class Whereabouts:
     def __init__(self, seat: int, players: int, maids: tuple[Card, ...]) -> None:
         self.maids = maids
         """The cards to treat as the maid. If none is known, the last two players find it out."""
-        self.playing = set(range(players))
+        self.playing = list(range(players))
+        """In the direction of play."""
+        self.offered_at = [0] * players
+        """By seat: the number of the last draw that was from its hand."""
         self.trails: list[Trail | None] = [None] * players
         """By seat: None, unless that seat has probably drawn the maid."""
         self._seat = seat
@@ -35,13 +38,13 @@ class Whereabouts:
     def dealt_in(self, seat: int) -> None:
         """A seat plays this round. Once cards are dealt, only such seats do."""
         if not self._is_dealt:
-            self._is_dealt, self.playing, self._odds = True, set(), [0.0] * len(self._odds)
-        self.playing.add(seat)
+            self._is_dealt, self.playing, self._odds = True, [], [0.0] * len(self._odds)
+        self.playing.append(seat)
         self._odds[seat] = 1.0
 
     def went_out(self, seat: int) -> None:
         """A seat has left the round."""
-        self.playing.discard(seat)
+        self.playing.remove(seat)
         self._odds[seat] = 0.0
 
     def maid_in(self, hand: Sequence[Card]) -> Card | None:
@@ -57,7 +60,7 @@ class Whereabouts:
     def spare_in(self, hand: Sequence[Card]) -> Card | None:
         """The card of ours that is least likely to pair: the latest that has come most often.
 
-        It has just failed to pair in the hand that we draw from, and perhaps in every hand.
+        Its mate is not in the hand that we draw from, and so may well be with our drawer.
         """
         latest_first = [card for card in self._arrivals[::-1] if card in hand]
         return max(latest_first, key=latest_first.count) if latest_first else None
@@ -75,6 +78,7 @@ class Whereabouts:
 
     def follow(self, draw: Drew) -> None:
         """A card has changed hands."""
+        self.offered_at[draw.offerer] = max(self.offered_at) + 1
         self._extend_trail(draw.offerer, draw.index)
         self._extend_trail(draw.drawer, PAIRED if draw.paired else GAINED)
         card = draw.card
@@ -122,5 +126,5 @@ class Whereabouts:
         self._odds[seat] = 1.0
 
     def _start_again(self) -> None:
-        others = self.playing - {self._seat}
-        self._odds = [float(seat in others) for seat in range(len(self._odds))]
+        self._odds = [float(seat in self.playing) for seat in range(len(self._odds))]
+        self._odds[self._seat] = 0.0
