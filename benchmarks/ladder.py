@@ -9,13 +9,17 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.exploiters import EXPLOITERS
-from benchmarks.measure import Target, print_targets
+from benchmarks import bare_loop
+from benchmarks.exploiters import EXPLOITERS, FEINTS
+from benchmarks.measure import Target, install, medians, print_targets, python, side_by_side
 from benchmarks.opponents import ONE_INDEX, PEOPLE, Habits
 from benchmarks.people import Person, Told
+from benchmarks.speed import RELEASED, ROOT
 from oldmaid_core import Strategy, load_variant, play_match, run_tournament
 from oldmaid_plugins import oldmaid_variants
 from oldmaid_plugins.strategies import STRATEGIES
@@ -38,14 +42,27 @@ def maid_rate(
     matches: int = 100,
     rounds: int = ROUNDS,
 ) -> float:
-    """The share of rounds that a bot ends with the maid. It takes each seat in turn."""
-    rules, losses = load_variant(variant), 0
+    """The share of rounds that a bot ends with the maid."""
+    played = _rounds(bot, against, variant, matches, rounds)
+    return fmean(round_.loser == seat for seat, round_ in played)
+
+
+def mean_points(bot: AnyBot, against: Sequence[AnyBot], variant: str, matches: int) -> float:
+    """A bot's points in a round."""
+    played = _rounds(bot, against, variant, matches, ROUNDS)
+    return fmean(round_.points[seat] for seat, round_ in played)
+
+
+def _rounds(
+    bot: AnyBot, against: Sequence[AnyBot], variant: str, matches: int, rounds: int
+) -> Iterator[tuple[int, Any]]:
+    """Each round, with the bot's seat. It takes each seat in turn."""
+    rules = load_variant(variant)
     for seed in range(matches):
         seat = seed % (len(against) + 1)
         bots = [*against[:seat], bot, *against[seat:]]
-        match = play_match(rules, bots, rounds=rounds, seed=seed)
-        losses += sum(round_.loser == seat for round_ in match.rounds)
-    return losses / (matches * rounds)
+        for round_ in play_match(rules, bots, rounds=rounds, seed=seed).rounds:
+            yield seat, round_
 
 
 def against_habit_bots() -> Iterator[Target]:
@@ -107,6 +124,29 @@ def at_other_variants() -> Iterator[Target]:
         yield Target(f"{bot} against keeper at reverse", rate, least)
 
 
+def where_places_count() -> Iterator[Target]:
+    """Points in a round at four players, where a fair share is 1.5."""
+    points = mean_points("mastermind", ["random"] * 3, "shuffle-time", matches=200)
+    yield Target("mastermind against 3 random at shuffle-time", points, most=1.33)
+    for name, bot in FEINTS.items():
+        points = mean_points(bot, ["mastermind"] * 3, "jijinuki", matches=400)
+        yield Target(f"against 3 mastermind at jijinuki: {name}", points, least=1.46)
+
+
+def beside_the_release() -> Target:
+    """The champion's own CPU time. Each is counted in rounds of a loop that runs beside it."""
+
+    def cost(interpreter: object) -> float:
+        script = partial(python, Path(__file__).with_name("own_time.py"), interpreter=interpreter)
+        run, pace = side_by_side(script, lambda: sum(bare_loop.play(500, leanest=False)[0]))
+        return float(run.stdout) * pace
+
+    with TemporaryDirectory() as folder:
+        released = install(Path(folder), f"git+{ROOT.as_uri()}@{RELEASED}", pure=False)
+        ours, theirs = medians(5, partial(cost, sys.executable), partial(cost, released))
+    return Target(f"showcase: mastermind's time / {RELEASED}", ours / theirs, most=1.1)
+
+
 def in_the_showcase() -> Iterator[Target]:
     """Its standings at four variants, and its time."""
     started = _cpu_seconds()
@@ -164,12 +204,13 @@ def main(ten_seeds: bool = False, every_variant: bool = False) -> bool:
     targets = [
         *against_habit_bots(),
         *against_other_habits(),
-        # The tuning half is the harder, even for the told bots. Its limit only guards the figure.
-        *against_people(PEOPLE.tuning, "people, tuning", most=0.18),
+        *against_people(PEOPLE.tuning, "people, tuning", most=0.16),
         *against_people(PEOPLE.held_out, "people, held-out", most=0.16),
         *against_no_habit(),
         *at_other_variants(),
+        *where_places_count(),
         *in_the_showcase(),
+        beside_the_release(),
         *(over_ten_seeds() if ten_seeds else ()),
         *(at_every_variant() if every_variant else ()),
     ]

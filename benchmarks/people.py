@@ -9,7 +9,7 @@ from math import fsum
 from typing import SupportsIndex
 
 from oldmaid_core import Card, Dealt, Drew, Event, RoundEnded, Strategy, View, shuffle
-from oldmaid_plugins.strategies.chance import best_index, mixed_around
+from oldmaid_plugins.strategies.chance import best_index, mixed_around, one_of, weighted_index
 from oldmaid_plugins.strategies.habits import Habitual
 
 
@@ -109,7 +109,9 @@ class Person(Habitual):
     def pick(self, view: View) -> SupportsIndex:
         holds_maid = len(view.hand) > view.fan_size
         now = self.memory.before(view.fan_size, picking=True, holds_maid=holds_maid)
-        return self._choose(chances(self.picks, now)) if self.by_habit() else super().pick(view)
+        if not self.by_habit():
+            return super().pick(view)
+        return weighted_index(chances(self.picks, now), self.rng)
 
     def arrange(self, view: View) -> Iterable[Card]:
         maid = next(filter(self.rules.could_be_maid, view.hand), None)
@@ -118,19 +120,11 @@ class Person(Habitual):
             return shuffle(view.hand, self.rng)
         if isinstance(self.holds, Reorder):
             hand = sorted(view.hand, key=self.arrivals.index) if self.holds.by_age else view.hand
-            fans = self.holds.orders(list(hand), now)
-            return fans[self._choose([1 / len(fans)] * len(fans))]
+            return one_of(self.holds.orders(list(hand), now), self.rng)
         if maid is None:
             return shuffle(view.hand, self.rng)
-        return mixed_around(view.hand, maid, self._choose(chances(self.holds, now)), self.rng)
-
-    def _choose(self, shares: list[float]) -> int:
-        left = self.rng.random()
-        for index, share in enumerate(shares):
-            left -= share
-            if left < 0:
-                return index
-        return len(shares) - 1
+        index = weighted_index(chances(self.holds, now), self.rng)
+        return mixed_around(view.hand, maid, index, self.rng)
 
 
 class Told(Strategy):

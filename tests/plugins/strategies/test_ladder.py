@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.exploiters import EXPLOITERS
-from benchmarks.ladder import HABIT_BOTS, maid_rate
+from benchmarks.exploiters import EXPLOITERS, FEINTS
+from benchmarks.ladder import HABIT_BOTS, maid_rate, mean_points
 from benchmarks.opponents import ONE_INDEX, PEOPLE
 from benchmarks.people import Person, Told
 from oldmaid_core import play_match
@@ -56,6 +56,16 @@ def test_mastermind_second_guesses_learner():
 @pytest.mark.parametrize("name", EXPLOITERS)
 def test_mastermind_cannot_be_exploited(name):
     assert maid_rate("mastermind", [EXPLOITERS[name]], matches=8) <= 0.6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FEINTS)
+def test_masterminds_play_for_pairs_cannot_be_exploited(name):
+    assert mean_points(FEINTS[name], ["mastermind"] * 3, "jijinuki", matches=24) >= 1.41
+
+
+def test_mastermind_makes_good_use_of_its_call_for_a_swap():
+    assert mean_points("mastermind", ["random"] * 3, "shuffle-time", matches=8) <= 1.3
 
 
 def test_mastermind_learns_what_a_raised_card_does():
