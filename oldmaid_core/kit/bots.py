@@ -11,7 +11,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from oldmaid_core.game.errors import OldMaidError, warn
-from oldmaid_core.game.events import Drew, Event, RoundStarted
+from oldmaid_core.game.events import Event, RoundStarted
 from oldmaid_core.game.hookspecs import PROJECT
 from oldmaid_core.game.strategy import Strategy
 from oldmaid_core.game.variant import Variant
@@ -266,10 +266,7 @@ class _BotTrial:
                 return self._with_fault(visit, done.faults[0], match)
             if table.is_main:
                 self._to_repeat.append((table, job, done, int(time.time())))
-            if done.answer.timings:
-                # Calls of `observe` cost time, but would lower the mean if they were counted.
-                timing = done.answer.timings[match.seat]
-                timings.append(timing._replace(decisions=_draws_of(match.seat, done)))
+            timings += done.answer.timings[match.seat : match.seat + 1]  # if it was timed
         return visit
 
     def _with_fault(self, visit: _Visit, fault: Fault, match: _Match) -> _Visit:
@@ -297,11 +294,6 @@ class _BotTrial:
                     return
             except OldMaidError as error:
                 yield _Visit(_Stage.REPEAT, table, problem=error, is_last=True)
-
-
-def _draws_of(seat: int, done: JobResult) -> int:
-    draws = [item for item in done.story if isinstance(item, Drew) and not item.forced]
-    return sum(seat in (draw.drawer, draw.offerer) for draw in draws)
 
 
 def _first_difference(first: JobResult, second: JobResult) -> int | None:

@@ -187,6 +187,7 @@ class _TimingWatch:
             seconds, ended = perf_counter() - self._began, read_stamp(self._watch[CALL])
             if ended and ended.method in IN_PLAY:
                 count, total, slowest = self.timings[ended.seat]
-                self.timings[ended.seat] = Timing(count + 1, total + seconds, max(slowest, seconds))
+                count += ended.method != "observe"  # which takes time, but decides nothing
+                self.timings[ended.seat] = Timing(count, total + seconds, max(slowest, seconds))
             self._began = perf_counter()
         self._watch[slot] = value
