@@ -109,7 +109,7 @@ class _Worker:
 
     def _build(self, spec: VariantSpec) -> Variant:
         self._state = None  # what a plugin file does to the process is no bot's doing
-        return spec.build()
+        return spec.build(self._registry)
 
     def _answer(self, job: Job, variant: Variant | None, isolation: Isolation) -> object:
         if isinstance(job, CallJob):

@@ -142,11 +142,15 @@ class Block:
 def _best_terrace(length: int, table_size: int) -> list[int]:
     """The terrace that repeats the fewest steps, between neighbours and across a table."""
 
-    def repeats(order: list[int]) -> int:
+    def repeats(order: Sequence[int]) -> int:
         next_to, *further = (_unevenness(order, distance) for distance in range(1, table_size))
         return _WEIGHT_OF_NEIGHBOURS * next_to + sum(further)
 
-    return min(_terraces(length), key=repeats) if length > 1 else [0]
+    if length < 2:
+        return [0]
+    different = dict.fromkeys(tuple(order) for order in _terraces(length))
+    best = min(different, key=repeats)
+    return list(best)
 
 
 def _terraces(length: int) -> Iterator[list[int]]:
@@ -169,14 +173,14 @@ def _terraces(length: int) -> Iterator[list[int]]:
         order = (tail + head, head + tail[::-1], head[::-1] + tail)[below(3, rng)]
 
 
-def _unevenness(order: list[int], distance: int) -> int:
+def _unevenness(order: Sequence[int], distance: int) -> int:
     """A sum of squares that is least if all steps are equally common, one way and both ways."""
     steps = _steps(order, distance)
-    both_ways = steps + _steps(order[::-1], distance)
-    return sum(count**2 for count in (*steps.values(), *both_ways.values()))
+    counts = [steps.get(step, 0) for step in range(len(order))]
+    return sum(count**2 + (count + counts[-step]) ** 2 for step, count in enumerate(counts))
 
 
-def _steps(order: list[int], distance: int) -> Counter[int]:
+def _steps(order: Sequence[int], distance: int) -> Counter[int]:
     """How often each difference occurs between numbers that are this far apart in the ring."""
     ring = [*order, None]
     pairs = zip(ring, ring[distance:] + ring[:distance], strict=True)

@@ -30,8 +30,8 @@ def time_limit(what: str) -> Iterator[None]:
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     leave = os._exit
     os._exit = partial(_exit, leave, os.getpid())
-    timer.start()
     try:
+        timer.start()  # Ctrl-C may come while this waits for the thread
         yield
     except KeyboardInterrupt as error:
         if time.monotonic() - start < LOADING_SECONDS * 0.99:
@@ -43,7 +43,8 @@ def time_limit(what: str) -> Iterator[None]:
     finally:
         os._exit = leave
         timer.cancel()
-        timer.join()
+        if timer.is_alive():
+            timer.join()
         signal.signal(signal.SIGINT, before)
 
 

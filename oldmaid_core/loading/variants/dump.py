@@ -114,9 +114,9 @@ class VariantSpec:
         )
         return cls(settings, variant.pack.deck, plugins, tables)
 
-    def build(self) -> Variant:
+    def build(self, installed: Registry | None = None) -> Variant:
         """Make the variant. This runs its plugin files."""
-        registry = Registry().with_plugins(self.plugins)
+        registry = (installed or Registry()).with_plugins(self.plugins)
         tables: dict[int, Variant] = {}
         for table, sizes in self.tables:
             tables |= dict.fromkeys(sizes, table._build(registry))
