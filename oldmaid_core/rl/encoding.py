@@ -74,8 +74,8 @@ class Layout(dict[str, slice]):
 
 def read_action(action: Any) -> int:
     """An integer of any type, or an array of one. Raises IllegalAnswer for anything else."""
-    if type(action) is int:
-        return action
+    if isinstance(action, int):  # True too, as in Gymnasium's `Discrete`
+        return int(action)
     number = action
     with suppress(AttributeError, ValueError, RuntimeError):  # no array, or not one of one item
         number = action.item()

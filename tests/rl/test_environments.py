@@ -173,14 +173,16 @@ def played_with(make, action, mistakes=()):
 
 
 @pytest.mark.parametrize("make", [rl.env, rl.OneSeatEnv])
-@pytest.mark.parametrize("action", [np.int64(0), np.uint8(0), np.array(0), np.array([0])], ids=repr)
+@pytest.mark.parametrize(
+    "action", [False, np.int64(0), np.uint8(0), np.array(0), np.array([0])], ids=repr
+)
 def test_an_action_is_any_integer_or_an_array_of_one(make, action):
     assert played_with(make, action) == played_with(make, 0)
 
 
 @pytest.mark.parametrize(("make", "action"), [(rl.env, 0), (rl.OneSeatEnv, 0), (rl.OneSeatEnv, 50)])
 def test_an_action_of_any_other_type_is_refused_and_changes_nothing(make, action):
-    scalars = [0.0, np.float32(0), False, np.False_, "0", None, [0]]
+    scalars = [0.0, np.float32(0), np.False_, "0", None, [0]]
     arrays = [np.array(each) for each in ([0, 0], [0.0], [False], ["0"], 0.0)]
     mistakes = [*scalars, *arrays, np.zeros(0, int)]
     assert played_with(make, action, mistakes) == played_with(make, action)
