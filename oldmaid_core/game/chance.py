@@ -47,3 +47,6 @@ class Stream(Random):
 
     def __deepcopy__(self, memo: object) -> Random:
         return copy(self)  # otherwise each of its 625 numbers is copied in Python
+
+
+_Stream = Stream  # its name in a bot that an earlier release pickled

@@ -92,6 +92,12 @@ class Rule(BaseModel):
             raise AttributeError(f"a rule keeps no state, so it may not set self.{name} in play")
         super().__setattr__(name, value)
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__(state)
+        for name, option in type(self).model_fields.items():  # an earlier release had fewer
+            if name not in vars(self):
+                vars(self)[name] = option.get_default(call_default_factory=True)
+
     def describe(self) -> str:
         """This rule's words on the rule sheet: the first paragraph of its docstring."""
         text = type(self).__doc__ or f'The rule "{self.name}" applies.'

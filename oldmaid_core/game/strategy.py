@@ -54,7 +54,7 @@ class PublicRules:
     """The variant at this table, as read-only plain data with the keys of a variant file."""
     _kind_and_mate: Mapping[int, tuple[int, int]] = field(repr=False, hash=False)
     _maid_codes: frozenset[int] = field(repr=False)
-    lives: int | None = None
+    lives: int | None = field(default=None, repr=False)
     """How many lost rounds put a player out of the match, if any do."""
     pictures: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False, hash=False)
     """By a card's name: the emoji and the caption that it is drawn with, if it has them."""

@@ -30,6 +30,8 @@ from oldmaid_core.tournament.plan import Plan
 from oldmaid_core.tournament.results import Measure, TournamentResult
 from oldmaid_core.tournament.scoreboard import Lineup
 
+PLAYS_DIFFERENTLY = "plays differently in this release"
+
 
 @dataclass(frozen=True)
 class VariantHeader:
@@ -117,7 +119,7 @@ def differences(then: Any, now: Any, defaults: Collection[str], place: str = "")
             if then.get(file) != now.get(file):
                 yield f"the code of {file} has changed ({place.removesuffix('.code')})"
     elif place.endswith(".behaviour_version"):
-        yield f"{place.removesuffix('.behaviour_version')} plays differently in this release"
+        yield f"{place.removesuffix('.behaviour_version')} {PLAYS_DIFFERENTLY}"
     elif isinstance(then, dict) and isinstance(now, dict):
         for key in then | now:
             inner = f"{place}.{key}".lstrip(".")

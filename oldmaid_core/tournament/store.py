@@ -24,7 +24,7 @@ from oldmaid_core.running.faults import Fault
 from oldmaid_core.running.jobs import JobResult
 from oldmaid_core.running.tally import TallyKey
 from oldmaid_core.tournament import results_file
-from oldmaid_core.tournament.header import Header, differences, warn_of_programs
+from oldmaid_core.tournament.header import PLAYS_DIFFERENTLY, Header, differences, warn_of_programs
 from oldmaid_core.tournament.old_formats import corrections
 from oldmaid_core.tournament.plan import TRIAL_REPETITION, StoredResults, job_key
 from oldmaid_core.tournament.results_file import NoResults, ResultsFile, connect
@@ -161,9 +161,10 @@ def _check_same_run(file: ResultsFile, header: Header, update: bool) -> None:
         reasons = list(differences(stored.settings, header.settings, header.defaults))
     advice = "Put that back as it was, or give another --out."
     if stored.behaviour != header.behaviour:
-        reasons = ["it was played by a release of oldmaid whose play differs"]
+        reasons = besides_bots = [f"the engine {PLAYS_DIFFERENTLY}"]
+    if any(reason.endswith(PLAYS_DIFFERENTLY) for reason in reasons):
         advice = "`oldmaid report` still reads it. To play again, give another --out."
-    elif (fewer := header.repetitions) < stored.repetitions:
+    if (fewer := header.repetitions) < stored.repetitions:
         reasons.append(f"repetitions was {stored.repetitions}, and cannot go down to {fewer}")
     elif header.settings["against"] and not besides_bots:
         advice = "Add --update to play the new and changed entrants, and drop any that are gone."

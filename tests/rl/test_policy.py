@@ -69,5 +69,5 @@ def test_a_policy_may_answer_with_an_array_of_one_integer_but_with_no_other_type
         return play_match("classic", [partial(Fixed, action), "random"]).rounds
 
     assert rounds(np.array([0])) == rounds(0)
-    with pytest.raises(PluginError, match="the action 0.0, which is neither an integer"):
+    with pytest.raises(PluginError, match=r"the action 0\.0, which is neither an integer"):
         rounds(0.0)

@@ -4,10 +4,12 @@ import os
 import pickle
 import random
 from functools import partial
+from pathlib import Path
 
 import pytest
 
-from oldmaid_core import ConfigError, PluginError, Strategy, play_match
+from oldmaid_core import ConfigError, PluginError, Strategy, load_variant, play_match
+from oldmaid_core.testing import make_view
 from tests.running.bots import bot
 
 
@@ -69,6 +71,21 @@ def test_a_result_has_places_a_table_and_a_short_repr_and_pickles():
     again = pickle.loads(pickle.dumps(result))
     assert again == result
     assert (type(again.bots[0]), again.bots[0].picks) == (Counting, result.bots[0].picks)
+
+
+def test_a_variant_and_a_match_that_an_earlier_release_pickled_still_open():
+    variant, match = (
+        pickle.loads((Path(__file__).parents[1] / f"data/{name}.pickle").read_bytes())
+        for name in ("variant", "match-result")
+    )
+    assert variant == load_variant("mico")
+    assert play_match(variant, ["hider"] * 3) == play_match("mico", ["hider"] * 3)
+    today = play_match("classic", ["learner", "keeper"], rounds=3)
+    assert match == today
+    view = make_view(fan_size=4)
+    for then, now in zip(match.bots, today.bots, strict=True):
+        assert repr(then.rules) == repr(now.rules)
+        assert [then.pick(view) for _ in range(20)] == [now.pick(view) for _ in range(20)]
 
 
 @pytest.mark.parametrize("edited", ["ours.yaml", "base.yaml", "flat.py", "mine.py", "helpers.py"])

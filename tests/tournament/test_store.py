@@ -105,7 +105,7 @@ def test_a_second_writer_another_release_and_a_newer_format_are_refused(stored):
         assert "another run is writing it" in refusal()
         assert read_results(OUT) == stored
     sql("UPDATE run SET behaviour = 0")
-    assert "a release of oldmaid whose play differs" in refusal()
+    assert "the engine plays differently in this release" in refusal()
     assert read_results(OUT) == stored
     sql("PRAGMA user_version = 99")
     assert "format 99, which is newer" in refusal()

@@ -136,8 +136,10 @@ def test_a_run_with_an_earlier_mastermind_opens_and_refuses_to_resume(write, old
     assert_includes(json.loads(oldmaid("report", out, "--format", "json").stdout), then)
     with pytest.raises(ConfigError) as refusal:
         run_tournament(variants="jijinuki", bots=["mastermind", "hider"], rounds=2, out=out)
-    reasons = str(refusal.value).splitlines()[1:-1]
-    assert reasons == ["  bots.mastermind plays differently in this release"]
+    assert str(refusal.value).splitlines()[1:] == [
+        "  bots.mastermind plays differently in this release",
+        "`oldmaid report` still reads it. To play again, give another --out.",
+    ]
     assert out.read_bytes() == before
 
 
