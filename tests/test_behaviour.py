@@ -66,8 +66,8 @@ BOTS = {
 }
 
 MASTERMIND = {
-    "jijinuki": {2: "6d0ff376238f", 3: "765abb487662"},
-    "shuffle-time": {2: "a2037953ca71", 3: "6292674c2d53"},
+    "jijinuki": {2: "6d0ff376238f", 3: "28039074b590"},
+    "shuffle-time": {2: "a2037953ca71", 3: "9c770eb6596d"},
     "free-for-all": {2: "188e38cc9a24", 3: "188e38cc9a24"},
 }
 """At the variants that ask what `bluff` does not: pairs, swaps and targets."""

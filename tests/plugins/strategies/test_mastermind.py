@@ -180,7 +180,7 @@ def test_it_stops_keeping_that_card_from_a_drawer_who_keeps_finding_it():
 
 
 def facing_a_sorter(is_reversed=False):
-    bot = sit(Mastermind, "mico", 4)
+    bot = make_bot(Mastermind, variant="mico", players=4, rounds=50)
     for at, card in [(0, "2D"), (4, "AD"), (1, "5D"), (3, "JD")]:
         bot.observe(drew(1, 0, 4 - at if is_reversed else at, of=5, card=card, paired=True))
     return bot
@@ -191,6 +191,11 @@ def facing_a_sorter(is_reversed=False):
 def test_at_mico_it_takes_from_a_sorted_fan_where_its_mates_lie(hand, index, is_reversed):
     fan = view(hand, fan_size=5, hand_sizes=(len(hand.split()), 5, 2, 2))
     assert answers(facing_a_sorter(is_reversed).pick, fan) == {4 - index if is_reversed else index}
+
+
+def test_it_does_not_relieve_a_sorter_of_a_spare_card_while_its_own_hand_is_large():
+    fan = view("2C 3C 4C", fan_size=5, hand_sizes=(3, 5, 2, 3))
+    assert answers(facing_a_sorter().pick, fan) == ANYWHERE
 
 
 @pytest.mark.parametrize(("paired", "picks"), [(True, {0}), (False, ANYWHERE)])

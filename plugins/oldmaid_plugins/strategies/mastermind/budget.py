@@ -21,9 +21,9 @@ RESERVE: Final = 0.2
 PAIR_RESERVE: Final = 0.5
 """The share that is kept from bets on pairs, whose worth is less well known."""
 PAIR: Final = 0.2
-"""About what a drawer gains by a card that is likely to pair, in rounds or places."""
+"""About what a drawer who is nearly out gains by our spare card, in rounds or places."""
 GIFT: Final = 0.06
-"""The same for a drawer who is not nearly out."""
+"""The same for any other drawer."""
 
 
 def stake(size: int) -> float:
@@ -78,10 +78,10 @@ class Budget:
         return index
 
     def try_for_pair(self, blind: float) -> bool:
-        """Bet, if the funds allow, that our pick pairs. One at random has the chance `blind`."""
-        if self._above(PAIR_RESERVE) < PAIR * blind:
+        """Bet one place, if we can, that our pick pairs. One at random has the chance `blind`."""
+        if self._above(PAIR_RESERVE) < blind:
             return False
-        self._wager, self._blind = PAIR, blind
+        self._wager, self._blind = 1.0, blind
         return True
 
     def settle(self, happened: bool) -> None:

@@ -12,7 +12,7 @@ LEAST_CHANCE = 0.45
 SMALL_HAND = 0.3
 """The harm in helping a small hand to go out, where drawing from one with the maid is 1."""
 NEARLY_OUT = 2
-"""Our spare card is kept from a drawer with no more cards than this, whom it may well put out."""
+"""With so few cards, a drawer pairs at the offerer's expense. With more, it helps them both."""
 ONLY_THE_MAID_COUNTS = "marks", "forfeit"
 """Under these scoring rules, making pairs sooner is worth too little to spend time on."""
 
@@ -82,7 +82,7 @@ class Mastermind(Strategy):
         return self._raised
 
     def pick(self, view: View) -> SupportsIndex:
-        """Mind the maid if it may well be in this fan, and otherwise go for a pair."""
+        """Mind the maid if it may well be in this fan, and otherwise go for a last pair."""
         whereabouts, seat, size = self._notes.whereabouts, view.opponent, view.fan_size
         if seat is None or not 1 < size <= LARGEST_FAN or self.rules.fan == "shuffled":
             return super().pick(view)
@@ -91,7 +91,7 @@ class Mastermind(Strategy):
             offerer, self._notes.search_chance = self._notes.opponents[seat], chance
             now = offerer.arranging(size, view.raised, self._rank(view), whereabouts.trails[seat])
             return offerer.budget.pick(offerer.hiding.expect(now), chance, self.rng)
-        if self._plays_for_pairs():
+        if self._plays_for_pairs() and len(view.hand) <= NEARLY_OUT:
             index = self._notes.sorting.best_for_a_pair(seat, view.hand, size)
             # Each of our cards has a mate somewhere among the others' cards.
             blind = len(view.hand) / (sum(view.hand_sizes) - len(view.hand))
