@@ -139,7 +139,8 @@ def _who_leads(
         else f"It is measurably better than {beaten} of the other {len(others)} {bot}s.",
         f"If its lead is real, about {lead.repetitions:,} repetitions should prove it."
         if lead.repetitions
-        else f"It is too close to {lead.rival} to say how many repetitions would part them.",
+        else f"{first.name} and {lead.rival} are too close to say how many repetitions would part "
+        "them.",
     )
 
 

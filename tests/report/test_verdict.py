@@ -46,9 +46,7 @@ def test_an_unsure_leader_is_named_with_how_sure_that_is_and_what_would_settle_i
 
 
 def test_no_number_of_repetitions_is_promised_for_a_tiny_lead():
-    assert (
-        "too close to b to say how many" in verdict(ranked("1-2 1-2", lead=Lead("b", None))).advice
-    )
+    assert "a and b are too close to say" in verdict(ranked("1-2 1-2", lead=Lead("b", None))).advice
 
 
 def test_of_bots_with_one_figure_none_is_called_the_leader():

@@ -195,7 +195,7 @@ def test_two_tabs_on_one_seat_keep_in_step(serve, window):
         play(tab, until=CARDS)
     assert first.evaluate(STATE) == second.evaluate(STATE)
     first.click("#order")
-    second.wait_for_selector("#order[aria-pressed=true]")
+    second.get_by_role("button", name="I order them").wait_for()
 
 
 def test_a_server_that_has_stopped_is_said_to_have(serve, window):

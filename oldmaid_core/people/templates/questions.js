@@ -176,8 +176,7 @@ function keep(changes) {
   $("pace").replaceChildren(icon(emoji), ` ${pace}`);
   $("pace").setAttribute("aria-label", `Pace: ${pace}`);
   $("order").replaceChildren(icon(kept.orders ? "✋" : "🔀"), kept.orders ? " I order them" : " Mixed for me");
-  $("order").setAttribute("aria-label", "Order my own cards");
-  $("order").setAttribute("aria-pressed", kept.orders);
+  $("order").classList.toggle("on", kept.orders);
   if (!kept.orders) now.letMix?.();
 }
 

@@ -30,6 +30,15 @@ def test_a_gap_that_is_tiny_or_within_its_margin_favours_nobody():
     assert "too small" in answer(table(0, 1, rounds=5))
 
 
+def test_a_seat_gets_the_mark_that_the_legend_promises():
+    page = odds_page(seat_odds("classic", players=3))
+    assert re.findall(r'class="number (\w+)">([^<]*)', page) == [
+        ("good", "★ 20.4%"),
+        ("bad", "✕ 39.4%"),
+        ("bad", "✕ 40.2%"),
+    ]
+
+
 def test_where_the_maid_is_wanted_its_holder_is_the_one_favoured():
     wanted = odds(2, pictures(1) | {"scoring": "maid_wins"})
     assert wanted.maid[1] == pytest.approx(2 / 3)
