@@ -19,7 +19,7 @@ SCORE_MEANING = (
     "counting half. 0 is best, and 0.5 is average."
 )
 SCORE_LIMITS = (0, 1)
-Estimated = Standing | OverallStanding | Against
+Estimated = Standing | OverallStanding | Against | DuelResult
 Limits = tuple[float, float]
 
 

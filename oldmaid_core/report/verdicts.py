@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 from oldmaid_core.loading.bots.folders import Skipped
 from oldmaid_core.report.figures import (
     MEASURES,
+    Estimated,
+    Limits,
     duel_form,
     figure_form,
     interval_text,
@@ -137,7 +139,8 @@ def _who_leads(
         none_is_better
         if all_are_level
         else f"It is measurably better than {beaten} of the other {len(others)} {bot}s.",
-        f"If its lead is real, about {lead.repetitions:,} repetitions should prove it."
+        f"If the lead of {first.name} is real, about {lead.repetitions:,} repetitions should "
+        "prove it."
         if lead.repetitions
         else f"{first.name} and {lead.rival} are too close to say how many repetitions would part "
         "them.",
@@ -191,8 +194,8 @@ def against(row: Standing, variant: VariantResult) -> Verdict:
     }[outcome(row)]
     if not row.against or row.against.low is None:
         return Verdict(answer)
-    form, (least, most) = figure_form([row.against]), variant.limits
-    ends = interval_text(row.against, form, (least - most, most - least))
+    form = figure_form([row.against])
+    ends = _difference_interval(row.against, form, variant.limits)
     return Verdict(
         answer,
         f"The difference is {row.against.difference:{form}} {MEASURES[variant.measure].unit} "
@@ -222,8 +225,13 @@ def duel_verdict(duel: DuelResult) -> Verdict:
     }[duel.verdict]
     interval = "too few repetitions for an interval"
     if duel.low is not None:
-        interval = f"95% interval {duel.low:{form}} to {duel.high:{form}}"
+        interval = f"95% interval {_difference_interval(duel, form, duel.limits)}"
     return Verdict(answer, f"Difference: {duel.difference:{form}} {unit} ({interval}).")
+
+
+def _difference_interval(row: Estimated, form: str, limits: Limits) -> str:
+    least, most = limits
+    return interval_text(row, form, (least - most, most - least))
 
 
 def unfinished_note(result: TournamentResult) -> str:

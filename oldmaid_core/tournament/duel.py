@@ -95,6 +95,7 @@ def play_duel(
         points_per_round=points,
         measure=lineup.measure,
         means=places if lineup.measure == "place" else points,
+        limits=board.limits,
     )
 
 

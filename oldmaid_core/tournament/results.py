@@ -240,6 +240,8 @@ class DuelResult(Shown):
     measure: Measure = "points_per_round"
     means: tuple[float, ...] = ()
     """Each bot's measure."""
+    limits: tuple[float, float] = field(default=(-inf, inf), compare=False)
+    """As in a `VariantResult`."""
 
     def _summary(self) -> str:
         first, second = self.bots[::-1] if self.verdict == "second" else self.bots
@@ -248,7 +250,7 @@ class DuelResult(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of `oldmaid duel`."""
-        return _as_json(self)
+        return {key: each for key, each in _as_json(self).items() if key != "limits"}
 
 
 def _as_json(value: Standing | HandIn | DuelResult) -> dict[str, Any]:

@@ -123,6 +123,11 @@ class Scoreboard:
         return len(self.rings)
 
     @property
+    def limits(self) -> tuple[float, float]:
+        """The least and the most that the measure can be, as far as these matches show."""
+        return (1, self.lineup.table_size) if self.lineup.measure == "place" else self.extremes
+
+    @property
     def step(self) -> int:
         """The way round the table from a bot to the one that draws from it: 1 or -1.
 

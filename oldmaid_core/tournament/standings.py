@@ -88,7 +88,7 @@ def _variant_result(header: Header, number: int, board: Scoreboard) -> VariantRe
         measure=lineup.measure,
         standings=ranked.rows,
         lead=ranked.lead,
-        limits=(1, lineup.table_size) if lineup.measure == "place" else board.extremes,
+        limits=board.limits,
         head_to_head=dict(head_to_head),
         matches_played={names[at]: board.totals[at].matches for at in played},
         faults=tuple(faults),

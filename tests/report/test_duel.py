@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from oldmaid_core import run_duel
 from oldmaid_core.report.standings import format_duel
 from oldmaid_core.tournament.results import DuelResult
 
@@ -37,6 +38,12 @@ def test_the_verdict_comes_last_in_words(verdict, sentence):
 
 def test_an_end_of_the_interval_is_never_rounded_to_zero():
     assert "-0.19996 to -0.00004" in format_duel(RESULT, "table")
+
+
+def test_the_text_cuts_the_interval_off_at_the_widest_possible_difference():
+    duel = run_duel("learner", "hider:habit=1")
+    assert duel.to_dict()["low"] < -1
+    assert "(95% interval -1.000 to " in str(duel)
 
 
 def test_a_duel_by_place_speaks_of_places():

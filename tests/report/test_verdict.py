@@ -41,7 +41,7 @@ def test_an_unsure_leader_is_named_with_how_sure_that_is_and_what_would_settle_i
     assert verdict(ranked(ranks, lead=Lead("b", 120))) == (
         "a leads, but after 30 repetitions its lead over b could still be luck.",
         detail,
-        "If its lead is real, about 120 repetitions should prove it.",
+        "If the lead of a is real, about 120 repetitions should prove it.",
     )
 
 
