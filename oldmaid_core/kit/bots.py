@@ -152,7 +152,7 @@ def check_play(
 ) -> Check:
     """Add what play shows to a bot's check. `arguments` enter the bot in a command.
 
-    The variants are dealt round the workers, so that each plays the same matches on any machine.
+    The variants are dealt round the workers, so that each has the same tables on any machine.
     """
     trials = [_BotTrial(bot, worker.do, arguments) for worker in workers]
     with ThreadPoolExecutor(len(trials)) as threads:
@@ -242,7 +242,7 @@ class _BotTrial:
         seconds = shares * _SECONDS_FOR_A_TABLE  # the shares may have one core between them
         main = self._in_time(_Stage.MAIN, [each for each in tables if each.is_main], seconds)
         rest = self._in_time(_Stage.REST, [each for each in tables if not each.is_main], seconds)
-        return list(_until_enough(chain(main, self._repeat(), rest)))
+        return list(_until_enough(chain(main, self._repeat(rest), rest)))
 
     def _in_time(self, stage: _Stage, tables: list[Fixture], seconds: float) -> Iterator[_Visit]:
         deadline = time.monotonic() + PATIENCE
@@ -283,9 +283,11 @@ class _BotTrial:
             is_last=fault.kind in ("timeout", "crash"),
         )
 
-    def _repeat(self) -> Iterator[_Visit]:
+    def _repeat(self, meanwhile: Iterator[_Visit]) -> Iterator[_Visit]:
         """Each comes in the clock's next second, so that even `int(time()) % 2` changes."""
         for table, job, done, second in self._to_repeat:
+            while int(time.time()) == second and (visit := next(meanwhile, None)):
+                yield visit
             time.sleep(min(1, max(0, second + 1 - time.time())))
             try:
                 if round_ := _first_difference(done, self._play(job)):
